@@ -1,0 +1,27 @@
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Remembers the results of a pure function.
+pub struct Memo<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash + Clone, V: Clone> Memo<K, V> {
+    /// `work` runs outside the lock, since it may use the thread pool or this memo. The first result is kept.
+    pub fn get(&self, key: &K, work: impl FnOnce() -> V) -> V {
+        if let Some(value) = self.lock().get(key) {
+            return value.clone();
+        }
+        let value = work();
+        self.lock().entry(key.clone()).or_insert(value).clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

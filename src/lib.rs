@@ -1,0 +1,9 @@
+//! Replays offline what OpenShift's cluster-version operator does in an update.
+
+mod base;
+mod finding;
+mod payload;
+mod release;
+mod resource;
+mod source;
+mod yaml;

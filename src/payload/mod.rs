@@ -1,0 +1,38 @@
+//! Bytes to every manifest, unfiltered, with the release's metadata and images.
+
+mod load;
+mod manifest;
+mod metadata;
+pub mod object;
+pub mod overlay;
+mod reading;
+mod steering;
+mod template;
+
+pub use manifest::{File, Manifest, Position, Spot};
+pub use reading::{Reading, Refusal};
+pub use steering::{Annotations, annotation};
+pub use template::RELEASE_IMAGE_PLACEHOLDER;
+
+use crate::base::Memo;
+use crate::release::{Profile, Release};
+use crate::source::Origin;
+use semver::Version;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub struct Payload {
+    pub origin: Origin,
+    pub version: Version,
+    /// The versions that are known to update to this one.
+    pub previous: Vec<String>,
+    /// Pull specs by tag.
+    pub images: BTreeMap<String, String>,
+    pub release: Arc<Release>,
+    /// `release-metadata`, for findings about the release as a whole.
+    pub version_spot: Spot,
+    pub warnings: Vec<String>,
+    /// In reading order: `manifests/`, then `release-manifests/`.
+    files: Vec<reading::Source>,
+    readings: Memo<(Profile, crate::release::Minor), Result<Arc<Reading>, Arc<Refusal>>>,
+}

@@ -1,0 +1,142 @@
+//! A payload as one release of the operator reads it, before anything is left out.
+
+use super::template::{self, Fields};
+use super::{File, Manifest, Payload, Spot};
+use crate::base::{Error, Memo, Result};
+use crate::release::{Behaviour, Profile, Release};
+use crate::resource::{ResourceId, kind};
+use crate::yaml::{Fault, ManifestText};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+/// A file with its manifests, or why it has none.
+pub(super) struct Parsed {
+    pub file: Arc<File>,
+    pub manifests: Result<Vec<Arc<Manifest>>, Fault>,
+}
+
+impl Parsed {
+    pub fn new(file: Arc<File>) -> Arc<Self> {
+        Arc::new(Self { manifests: file.manifests(), file })
+    }
+}
+
+pub(super) enum Source {
+    Plain(Arc<Parsed>),
+    /// Kept unparsed, and parsed once for each text that it renders to.
+    Template(Arc<File>, Memo<String, Arc<Parsed>>),
+}
+
+/// Why an operator does not read a file.
+pub struct Refusal {
+    pub spot: Spot,
+    pub cause: String,
+    pub in_template: bool,
+}
+
+impl Refusal {
+    pub fn error(&self) -> Error {
+        Error::at(self.spot.place(), &self.cause)
+            .help("the operator refuses the whole payload for one bad file, even a file that the cluster leaves out")
+    }
+}
+
+pub struct Reading {
+    /// In reading order.
+    pub manifests: Vec<Arc<Manifest>>,
+    /// Templates that failed, where the operator goes on without them.
+    pub skipped: Vec<Refusal>,
+    positions: HashMap<ResourceId, Vec<usize>>,
+    /// The id of the CRD for each group and kind, held as an id without a name.
+    definitions: HashMap<ResourceId, ResourceId>,
+}
+
+impl Reading {
+    /// Where in `manifests` an id is.
+    pub fn positions(&self, id: &ResourceId) -> &[usize] {
+        self.positions.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn with_id(&self, id: &ResourceId) -> impl Iterator<Item = &Arc<Manifest>> + use<'_> {
+        self.positions(id).iter().map(|&position| &self.manifests[position])
+    }
+
+    /// The id of the CRD in this payload that defines a resource's kind.
+    pub fn definition_of(&self, id: &ResourceId) -> Option<&ResourceId> {
+        self.definitions.get(&ResourceId::new((&id.group, &id.kind), "", ""))
+    }
+
+    fn new(manifests: Vec<Arc<Manifest>>, skipped: Vec<Refusal>) -> Self {
+        let mut positions: HashMap<_, Vec<_>> = HashMap::with_capacity(manifests.len());
+        let mut definitions = HashMap::new();
+        for (position, manifest) in manifests.iter().enumerate() {
+            positions.entry(manifest.id.clone()).or_default().push(position);
+            if manifest.id.is(kind::CRD) {
+                let defines = (manifest.object.at("spec.group").text(), manifest.object.at("spec.names.kind").text());
+                definitions.insert(ResourceId::new(defines, "", ""), manifest.id.clone());
+            }
+        }
+        Self { manifests, skipped, positions, definitions }
+    }
+}
+
+impl Payload {
+    pub fn read_by(&self, release: &Release, profile: &Profile) -> Result<Arc<Reading>, Arc<Refusal>> {
+        self.readings.get(&(profile.clone(), release.behaves_as), || {
+            let (mut manifests, mut skipped) = (Vec::new(), Vec::new());
+            for source in &self.files {
+                let parsed = match self.render(source, release, profile) {
+                    Ok(parsed) => parsed,
+                    Err(refusal) if refusal.in_template && release.does(Behaviour::SkipsBrokenTemplates) => {
+                        skipped.push(refusal);
+                        continue;
+                    }
+                    Err(refusal) => return Err(Arc::new(refusal)),
+                };
+                let not_json = parsed.file.content.json_fault.as_ref();
+                let not_json = not_json.filter(|_| !release.does(Behaviour::TriesYamlAfterJson));
+                let read = not_json.map_or(parsed.manifests.as_ref(), Err).map_err(|fault| {
+                    Refusal { spot: parsed.file.spot(fault.offset), cause: fault.cause.clone(), in_template: false }
+                })?;
+                manifests.extend_from_slice(read);
+            }
+            Ok(Arc::new(Reading::new(manifests, skipped)))
+        })
+    }
+
+    /// As its own operator reads it.
+    pub fn read(&self, profile: &Profile) -> Result<Arc<Reading>> {
+        self.read_by(&self.release, profile).map_err(|refusal| refusal.error())
+    }
+
+    /// The profiles that any manifest outside the templates includes.
+    pub fn named_profiles(&self) -> BTreeSet<&str> {
+        self.plain_manifests().flat_map(|manifest| &manifest.steering.profiles).map(String::as_str).collect()
+    }
+
+    pub(super) fn plain_manifests(&self) -> impl Iterator<Item = &Arc<Manifest>> {
+        plain_manifests(&self.files)
+    }
+
+    fn render(&self, source: &Source, release: &Release, profile: &Profile) -> Result<Arc<Parsed>, Refusal> {
+        let (file, renderings) = match source {
+            Source::Plain(parsed) => return Ok(parsed.clone()),
+            Source::Template(file, renderings) => (file, renderings),
+        };
+        let fields = Fields { profile, images: release.does(Behaviour::TemplatesHaveImages).then_some(&self.images) };
+        let text = template::render(&file.content.text, &fields).map_err(|failure| {
+            let lines_before = file.content.text.split_inclusive('\n').take(failure.line.saturating_sub(1));
+            let spot = file.spot(lines_before.map(str::len).sum());
+            Refusal { spot, cause: failure.cause, in_template: !failure.past_limit }
+        })?;
+        Ok(renderings.get(&text, || {
+            let content = Arc::new(ManifestText::parse(text.clone().into_bytes()));
+            Parsed::new(File::new(file.name.clone(), file.path.clone(), true, content))
+        }))
+    }
+}
+
+pub(super) fn plain_manifests(files: &[Source]) -> impl Iterator<Item = &Arc<Manifest>> {
+    let parsed = files.iter().filter_map(|source| if let Source::Plain(parsed) = source { Some(parsed) } else { None });
+    parsed.flat_map(|parsed| parsed.manifests.iter().flatten())
+}

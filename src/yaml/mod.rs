@@ -1,0 +1,16 @@
+//! Text to one value type, read as Go reads it.
+
+mod manifest_file;
+mod path;
+mod scalar;
+pub mod settings;
+mod tree;
+mod value;
+
+pub use manifest_file::{Document, ManifestText};
+pub use path::{FieldPath, Step};
+pub use tree::{Fault, read_stream};
+pub use value::{Data, Entry, Span, Value, line_at};
+
+#[cfg(test)]
+mod tests;

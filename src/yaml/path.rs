@@ -1,0 +1,60 @@
+use compact_str::CompactString;
+use std::fmt;
+
+/// Where a field is, naming list items by their key: `spec.containers[name=proxy].image`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FieldPath(pub Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Step {
+    Key(CompactString),
+    Item { key: &'static str, value: CompactString },
+    Index(usize),
+}
+
+impl FieldPath {
+    pub fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+
+    /// The map keys along the path, without the list steps.
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None })
+    }
+
+    /// Whether the path is, or lies under, a path of keys such as `metadata.labels`.
+    pub fn is_under(&self, prefix: &str) -> bool {
+        let mut keys = self.keys();
+        prefix.split('.').all(|key| keys.next() == Some(key))
+    }
+
+    pub fn last_key(&self) -> &str {
+        self.keys().next_back().unwrap_or_default()
+    }
+
+    /// Whether one of the two paths leads through the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(a, b)| a == b)
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            match step {
+                Step::Key(key) if key.is_empty() || key.contains(['.', '[', ' ']) => write!(f, "[\"{key}\"]")?,
+                Step::Key(key) if position == 0 => write!(f, "{key}")?,
+                Step::Key(key) => write!(f, ".{key}")?,
+                Step::Item { key, value } => write!(f, "[{key}={value}]")?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl serde::Serialize for FieldPath {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,251 @@
+//! Builds values from the parser's events.
+
+use super::{Data, Entry, Span, Value, line_at, scalar};
+use crate::base::limits::{self, Limit};
+use crate::base::{Error, Result};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput};
+use std::collections::HashMap;
+use std::ops::Range;
+
+/// Why text cannot be read. The cause never quotes the text, which may hold a secret.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub offset: usize,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(offset: usize, cause: impl Into<String>) -> Self {
+        Self { offset, cause: cause.into() }
+    }
+
+    pub fn in_file(&self, path: &str, text: &str) -> Error {
+        Error::at(format!("{path}:{}", line_at(text, self.offset)), &self.cause)
+    }
+}
+
+/// The documents of a file that a person or `oc` wrote: a YAML stream, or JSON values one after another.
+/// Unlike the operator, this refuses a repeated key, which usually means two files were joined without `---`.
+pub fn read_stream(text: &str, path: &str) -> Result<Vec<Value>> {
+    let mut builder = Builder { refuses_repeats: true, ..Builder::new(limits::DUMP_VALUES) };
+    let (json, fault) = json_values(text);
+    let whole = 0..text.len();
+    let parts = if fault.is_none() && text.trim_start().starts_with('{') { json } else { vec![whole] };
+    let mut documents = Vec::new();
+    for part in parts {
+        let mut events = builder.start(text, part);
+        while let Some(document) = builder.document(&mut events).map_err(|fault| fault.in_file(path, text))? {
+            documents.push(document);
+        }
+    }
+    documents.retain(|document| !document.is_null());
+    Ok(documents)
+}
+
+/// Where each of the leading JSON values lies, and why there are no more.
+pub fn json_values(text: &str) -> (Vec<Range<usize>>, Option<Fault>) {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    let mut ranges = Vec::new();
+    loop {
+        let start = text.len() - text[stream.byte_offset()..].trim_start_matches([' ', '\t', '\r', '\n']).len();
+        match stream.next() {
+            None => return (ranges, None),
+            Some(Ok(_)) => ranges.push(start..stream.byte_offset()),
+            Some(Err(error)) => {
+                let offset = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+                let cause = format!("text that starts with `{{` is read as JSON, and this is not JSON: {error}");
+                return (ranges, Some(Fault::new(offset, cause)));
+            }
+        }
+    }
+}
+
+type Events<'a> = Parser<'a, StrInput<'a>>;
+
+/// How much a value holds once its aliases are expanded.
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    values: u64,
+    bytes: u64,
+}
+
+pub struct Builder {
+    most_values: Limit,
+    refuses_repeats: bool,
+    /// Where the part being parsed starts in the whole text.
+    base: usize,
+    /// The items and entries of all open collections, so that each finished one takes a single allocation.
+    items: Vec<Value>,
+    entries: Vec<Entry>,
+    anchors: HashMap<usize, (Value, Weight, u64)>,
+    total: Weight,
+    aliased: Weight,
+    deepest: u64,
+}
+
+impl Builder {
+    pub fn new(most_values: Limit) -> Self {
+        let (total, aliased) = Default::default();
+        let (items, entries, anchors) = Default::default();
+        Self { most_values, refuses_repeats: false, base: 0, items, entries, anchors, total, aliased, deepest: 0 }
+    }
+
+    pub fn start<'a>(&mut self, text: &'a str, part: Range<usize>) -> Events<'a> {
+        self.base = part.start;
+        let options = granit_parser::options! {
+            bom_inside_document_as_content: true,
+            block_scalar_eof_without_line_feed: true,
+            block_scalar_indent_at_least_one: true,
+            flow_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
+            block_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
+        };
+        Parser::new_from_str_with_options(&text[part], options)
+    }
+
+    /// The next document. Nothing after its last value is read, as in Go.
+    pub fn document(&mut self, events: &mut Events<'_>) -> Result<Option<Value>, Fault> {
+        self.anchors.clear();
+        loop {
+            match self.next(events)? {
+                (Event::StreamEnd { .. }, _) => return Ok(None),
+                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
+                (event, span) => return self.value(events, event, span, 0).map(Some),
+            }
+        }
+    }
+
+    #[inline]
+    fn next<'a>(&self, events: &mut Events<'a>) -> Result<(Event<'a>, Span), Fault> {
+        let offset = |marker: &granit_parser::Marker| self.base + marker.byte_offset().unwrap_or_default();
+        match events.next_event() {
+            Some(Ok((event, span))) => Ok((event, Span::new(offset(&span.start)..offset(&span.end)))),
+            Some(Err(error)) => Err(Fault::new(offset(error.marker()), error.info())),
+            None => Err(Fault::new(self.base, "the text ends too soon")),
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, events: &mut Events<'_>, event: Event<'_>, span: Span, depth: u64) -> Result<Value, Fault> {
+        let value = self.node(events, event, span, depth)?;
+        match value.data {
+            Data::Float(number) if !number.is_finite() => Err(at(span, "JSON has no infinity or NaN; quote it")),
+            _ => Ok(value),
+        }
+    }
+
+    fn node(&mut self, events: &mut Events<'_>, event: Event<'_>, span: Span, depth: u64) -> Result<Value, Fault> {
+        let (before, anchor) = (self.total, event.anchor_id());
+        let deepest_outside = std::mem::replace(&mut self.deepest, depth);
+        self.total.values += 1;
+        self.check_limits(span)?;
+        let data = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                self.total.bytes += value.len() as u64;
+                match (tag, style) {
+                    (Some(tag), _) => {
+                        let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
+                        scalar::tagged(&value, &name).map_err(|cause| at(span, cause))?
+                    }
+                    (None, ScalarStyle::Plain { .. }) => scalar::plain(&value),
+                    (None, _) => Data::Text(value.as_ref().into()),
+                }
+            }
+            Event::SequenceStart { .. } => self.list(events, depth + 1)?,
+            Event::MappingStart { .. } => self.map(events, depth + 1)?,
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            _ => return Err(at(span, "expected a value")),
+        };
+        let value = Value { data, span };
+        if let Some(anchor) = anchor {
+            let weight = Weight { values: self.total.values - before.values, bytes: self.total.bytes - before.bytes };
+            self.anchors.insert(anchor, (value.clone(), weight, self.deepest - depth));
+        }
+        self.deepest = self.deepest.max(deepest_outside);
+        Ok(value)
+    }
+
+    fn check_limits(&self, span: Span) -> Result<(), Fault> {
+        let amounts = [
+            (self.most_values, self.total.values),
+            (limits::NESTING, self.deepest),
+            (limits::ALIAS_BYTES, self.aliased.bytes),
+        ];
+        match amounts.iter().find(|(limit, amount)| *amount > limit.most) {
+            Some((limit, _)) => Err(at(span, limit.refusal())),
+            None => Ok(()),
+        }
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<Data, Fault> {
+        let (value, weight, height) = self.anchors.get(&anchor).ok_or_else(|| at(span, "an anchor contains itself"))?;
+        for sum in [&mut self.total, &mut self.aliased] {
+            sum.values += weight.values;
+            sum.bytes += weight.bytes;
+        }
+        self.deepest += height;
+        self.check_limits(span)?;
+        // go-yaml's own guard: the share that aliases may have falls from 99% as the document grows.
+        let (total, aliased) = (self.total.values as f64, self.aliased.values as f64);
+        let share = 0.99 - 0.89 * ((total - 4e5) / 36e5).clamp(0.0, 1.0);
+        if total > 1000.0 && aliased > total * share {
+            return Err(at(span, "aliases expand past the limit that the operator's YAML library sets"));
+        }
+        Ok(value.data.clone())
+    }
+
+    fn list(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, Fault> {
+        let from = self.items.len();
+        loop {
+            match self.next(events)? {
+                (Event::SequenceEnd { .. }, _) => return Ok(Data::List(self.items.drain(from..).collect())),
+                (event, span) => {
+                    let item = self.value(events, event, span, depth)?;
+                    self.items.push(item);
+                }
+            }
+        }
+    }
+
+    fn map(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, Fault> {
+        let from = self.entries.len();
+        let mut merged = Vec::new();
+        loop {
+            let (event, key_span) = self.next(events)?;
+            let merges = match &event {
+                Event::MappingEnd { .. } => break,
+                Event::Scalar { value, style, tag, .. } if value == "<<" => match tag {
+                    Some(tag) => tag.suffix() == "merge",
+                    None => matches!(style, ScalarStyle::Plain { .. }),
+                },
+                _ => false,
+            };
+            let key = scalar::key(self.node(events, event, key_span, depth)?.data);
+            let key = key.ok_or_else(|| at(key_span, "a key cannot be null, a list or a map"))?;
+            let (event, span) = self.next(events)?;
+            let value = self.value(events, event, span, depth)?;
+            if !merges {
+                self.entries.push(Entry { key, key_span, value });
+                continue;
+            }
+            let sources = if value.is_list() { value.items() } else { std::slice::from_ref(&value) };
+            if !sources.iter().all(Value::is_map) {
+                return Err(at(key_span, "`<<` takes a map or a list of maps"));
+            }
+            // Go merges where the key stands, over what came before. The standard lets a map's own keys win.
+            let target = if self.refuses_repeats { &mut merged } else { &mut self.entries };
+            target.extend(sources.iter().rev().flat_map(Value::entries).cloned());
+        }
+        if self.refuses_repeats {
+            self.entries[from..].sort_by(|a, b| a.key.cmp(&b.key));
+            if let Some(pair) = self.entries[from..].windows(2).find(|pair| pair[0].key == pair[1].key) {
+                return Err(at(pair[1].key_span, "this key is repeated; is a `---` missing between two objects?"));
+            }
+            self.entries.splice(from..from, merged);
+        }
+        Ok(Data::map_of(&mut self.entries, from))
+    }
+}
+
+fn at(span: Span, cause: impl Into<String>) -> Fault {
+    Fault::new(span.range().start, cause)
+}
