@@ -1,6 +1,8 @@
 //! Replays offline what OpenShift's cluster-version operator does in an update.
 
 mod base;
+mod cluster;
+mod cvo;
 mod finding;
 mod payload;
 mod release;

@@ -121,6 +121,11 @@ impl Manifest {
         self.api_version().rsplit('/').next().unwrap_or_default()
     }
 
+    /// The `status.featureGates` of a FeatureGate that lists the gates of one profile and feature set.
+    pub fn gate_listing(&self) -> &[Value] {
+        if self.id.is(kind::FEATURE_GATE) { self.object.at("status.featureGates").items() } else { &[] }
+    }
+
     /// The document as its file has it.
     pub fn text(&self) -> &str {
         &self.file.content.text[self.document.range()]

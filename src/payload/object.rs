@@ -87,3 +87,10 @@ pub fn selects(selector: &Value, labels: &Value) -> bool {
 pub fn schema<'a>(definition: &'a Value, version: &str) -> &'a Value {
     definition.at("spec.versions").find("name", version).at("schema.openAPIV3Schema")
 }
+
+/// The schema of one field of an object: null if it may hold anything, none if the server prunes it.
+pub fn field_schema<'a>(schema: &'a Value, key: &str) -> Option<&'a Value> {
+    let others = &schema["additionalProperties"];
+    let takes_others = others.is_map() || others.is_true() || schema["x-kubernetes-preserve-unknown-fields"].is_true();
+    schema["properties"].get(key).or(takes_others.then_some(others))
+}

@@ -111,11 +111,20 @@ impl Payload {
 
     /// The profiles that any manifest outside the templates includes.
     pub fn named_profiles(&self) -> BTreeSet<&str> {
-        self.plain_manifests().flat_map(|manifest| &manifest.steering.profiles).map(String::as_str).collect()
+        plain_manifests(&self.files).flat_map(|manifest| &manifest.steering.profiles).map(String::as_str).collect()
     }
 
-    pub(super) fn plain_manifests(&self) -> impl Iterator<Item = &Arc<Manifest>> {
-        plain_manifests(&self.files)
+    /// The gates that manifests outside the templates depend on or list.
+    pub fn named_gates(&self) -> BTreeSet<&str> {
+        let required = plain_manifests(&self.files).flat_map(|manifest| manifest.steering.gates().map(|(gate, _)| gate));
+        required.chain(self.listed_gates()).collect()
+    }
+
+    /// The gates, on or off, in the payload's FeatureGate listings.
+    pub fn listed_gates(&self) -> BTreeSet<&str> {
+        let entries = plain_manifests(&self.files).flat_map(|manifest| manifest.gate_listing());
+        let gates = entries.flat_map(|entry| entry["enabled"].items().iter().chain(entry["disabled"].items()));
+        gates.map(|gate| gate["name"].text()).collect()
     }
 
     fn render(&self, source: &Source, release: &Release, profile: &Profile) -> Result<Arc<Parsed>, Refusal> {

@@ -66,6 +66,10 @@ impl Release {
         behaviour.releases().contains(&self.behaves_as)
     }
 
+    pub fn knows_feature_set(&self, name: &str) -> bool {
+        self.feature_sets.iter().any(|known| **known == *name)
+    }
+
     pub fn baselines(&self) -> Vec<Baseline> {
         let versioned = table::BASELINES.filter(|&minor| Minor(4, minor) <= self.behaves_as);
         let versioned = versioned.map(|minor| format!("v4.{minor}").as_str().into());

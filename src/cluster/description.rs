@@ -1,0 +1,162 @@
+//! What was said of a cluster, not yet checked against a release.
+
+use super::{Base, Gates};
+use crate::yaml::Value;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+/// A cluster as flags or a scenario describe it.
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[command(next_help_heading = "Cluster", about = None, long_about = None)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Flags {
+    /// A ClusterVersion, install-config, HostedCluster, must-gather or Insights archive; - for standard input
+    #[arg(long = "cluster", value_name = "PATH")]
+    pub files: Vec<std::path::PathBuf>,
+    /// The baseline capability set, such as None or v4.14 (default: vCurrent)
+    #[arg(long, value_name = "NAME")]
+    pub baseline: Option<String>,
+    /// Additional enabled capabilities
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub enable: Option<Vec<String>>,
+    /// Capabilities that the cluster's status lists as enabled
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub already_enabled: Option<Vec<String>>,
+    /// The cluster profile (default: self-managed-high-availability)
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// The feature set (default: Default)
+    #[arg(long, value_name = "NAME")]
+    pub feature_set: Option<String>,
+    /// The exact enabled gates, for every payload (default: each payload's own)
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub feature_gates: Option<Vec<String>>,
+    /// The operator's exclusion identifier
+    #[arg(long, value_name = "NAME")]
+    pub exclude: Option<String>,
+    /// Resources with an unmanaged override
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub unmanaged: Option<Vec<String>>,
+    /// The update is forced past the operator's preconditions
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// A value, and the flag or the file and line that gave it.
+#[derive(Clone, Debug)]
+pub struct Given<T> {
+    pub value: T,
+    pub source: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    pub base: Option<Given<Base<String, Vec<String>>>>,
+    pub additional: Option<Given<Vec<String>>>,
+    pub already_enabled: Option<Given<Vec<String>>>,
+    pub profile: Option<Given<String>>,
+    pub feature_set: Option<Given<String>>,
+    pub gates: Option<Given<Gates>>,
+    pub exclusion: Option<Given<String>>,
+    pub unmanaged: Option<Given<Vec<String>>>,
+    pub history: Option<History>,
+    pub cluster_id: Option<String>,
+    pub name: Option<String>,
+    pub operators: BTreeMap<String, OperatorStatus>,
+    pub force: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// Of the newest completed entry.
+    pub version: Option<Given<String>>,
+    pub image: Option<String>,
+    pub previous_version: Option<String>,
+    /// Set while an update is under way or was not accepted.
+    pub update: Option<UpdateStatus>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct UpdateStatus {
+    pub target: String,
+    pub has_begun: bool,
+    pub conditions: Vec<StatusCondition>,
+    pub operators: BTreeMap<String, OperatorStatus>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OperatorStatus {
+    pub conditions: Vec<StatusCondition>,
+    pub versions: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct StatusCondition {
+    pub kind: String,
+    /// None if unknown.
+    pub holds: Option<bool>,
+    pub reason: String,
+    pub message: String,
+}
+
+impl StatusCondition {
+    pub fn find<'a>(conditions: &'a [Self], kind: &str) -> Option<&'a Self> {
+        conditions.iter().find(|condition| condition.kind == kind)
+    }
+}
+
+impl Description {
+    /// This description, with what it does not say taken from `weaker`.
+    pub fn or(self, mut weaker: Self) -> Self {
+        weaker.operators.extend(self.operators);
+        Self {
+            base: self.base.or(weaker.base),
+            additional: self.additional.or(weaker.additional),
+            already_enabled: self.already_enabled.or(weaker.already_enabled),
+            profile: self.profile.or(weaker.profile),
+            feature_set: self.feature_set.or(weaker.feature_set),
+            gates: self.gates.or(weaker.gates),
+            exclusion: self.exclusion.or(weaker.exclusion),
+            unmanaged: self.unmanaged.or(weaker.unmanaged),
+            history: self.history.or(weaker.history),
+            cluster_id: self.cluster_id.or(weaker.cluster_id),
+            name: self.name.or(weaker.name),
+            operators: weaker.operators,
+            force: self.force || weaker.force,
+        }
+    }
+
+    /// The image of the release that the cluster runs.
+    pub fn release_image(&self) -> Option<&str> {
+        self.history.as_ref()?.image.as_deref()
+    }
+
+    pub fn version(&self) -> Option<&Given<String>> {
+        self.history.as_ref()?.version.as_ref()
+    }
+}
+
+impl From<&Flags> for Description {
+    fn from(flags: &Flags) -> Self {
+        fn given<T>(flag: &str, value: Option<T>) -> Option<Given<T>> {
+            value.map(|value| Given { value, source: format!("--{flag}") })
+        }
+        let list = |items: &Option<Vec<String>>| -> Option<Vec<String>> {
+            Some(items.as_ref()?.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).map(Into::into).collect())
+        };
+        let exact = list(&flags.feature_gates).map(|names| names.iter().map(|name| name.as_str().into()).collect());
+        Self {
+            base: given("baseline", flags.baseline.clone().map(Base::Baseline)),
+            additional: given("enable", list(&flags.enable)),
+            already_enabled: given("already-enabled", list(&flags.already_enabled)),
+            profile: given("profile", flags.profile.clone()),
+            feature_set: given("feature-set", flags.feature_set.clone()),
+            gates: given("feature-gates", exact.map(|exact| Gates { exact: Some(exact), ..Gates::default() })),
+            exclusion: given("exclude", flags.exclude.as_ref().map(|name| name.trim().to_lowercase())),
+            unmanaged: given("unmanaged", list(&flags.unmanaged)),
+            force: flags.force,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Which feature gates are on.
+
+use super::selection::{Operator, admits_major};
+use crate::base::Result;
+use crate::cluster::Setting;
+use crate::payload::{Manifest, Payload, annotation};
+use crate::release::{FeatureSet, Gate};
+use std::collections::BTreeSet;
+
+impl Operator {
+    /// The operator that a payload ships, with the gates that hold while it runs.
+    pub fn of(payload: &Payload, setting: &Setting) -> Result<Self> {
+        let listed = setting.gates.exact.as_ref().or_else(|| setting.gates.by_version.get(&payload.version.to_string()));
+        let gates = listed.cloned().map_or_else(|| own_gates(payload, setting), Ok)?;
+        Ok(Self { release: payload.release.clone(), setting: setting.clone(), gates })
+    }
+}
+
+fn own_gates(payload: &Payload, setting: &Setting) -> Result<BTreeSet<Gate>> {
+    let profile = format!("{}{}", annotation::INCLUDE, setting.profile);
+    let fits = |manifest: &Manifest| {
+        let in_spec = || manifest.object.at("spec.featureSet").non_empty_text();
+        let default = FeatureSet::default();
+        let sets = manifest.steering.get(annotation::FEATURE_SET).or_else(in_spec).unwrap_or(&default);
+        manifest.steering.get(&profile).is_some()
+            && sets.split(',').any(|name| name == &*setting.feature_set)
+            && admits_major(manifest, payload.version.major).is_ok()
+    };
+    let reading = payload.read(&setting.profile)?;
+    let listing = reading.manifests.iter().find(|manifest| !manifest.gate_listing().is_empty() && fits(manifest));
+    let enabled = listing.into_iter().flat_map(|listing| listing.gate_listing()[0]["enabled"].items());
+    let own = enabled.map(|gate| Gate::from(gate["name"].text()));
+    let custom = &setting.gates.custom;
+    Ok(own.chain(custom.keys().cloned()).filter(|gate| custom.get(gate) != Some(&false)).collect())
+}
