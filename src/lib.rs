@@ -3,9 +3,12 @@
 mod base;
 mod cluster;
 mod cvo;
+mod diff;
+mod drift;
 mod finding;
 mod payload;
 mod release;
 mod resource;
 mod source;
+mod webhook;
 mod yaml;

@@ -1,43 +1,13 @@
-//! Finds the objects in cluster files, and tells one cluster from another.
+//! Finds what cluster files say, and tells one cluster from another.
 
 use super::description::Description;
 use super::facts::{self, Fact, Witness};
 use super::fields::Fields;
-use crate::base::{Error, Result, files};
-use crate::source::dump::{self, DumpFile, Input, Position};
-use crate::yaml::{self, Value};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// A parsed file of a dump.
-pub struct DumpText {
-    pub text: String,
-    pub documents: Vec<Value>,
-}
-
-impl DumpText {
-    pub fn parse(file: &mut DumpFile) -> Result<Self> {
-        let text = files::decode(&std::mem::take(&mut file.bytes), &file.path)?;
-        Ok(Self { documents: yaml::read_stream(&text, &file.path)?, text })
-    }
-
-    /// Every object, with the lists opened. The items of a `<Kind>List` are given the kind that they may lack.
-    pub fn objects(&self) -> Vec<Value> {
-        let mut objects = Vec::new();
-        self.documents.iter().for_each(|document| open_lists(document.clone(), &mut objects));
-        objects
-    }
-}
-
-fn open_lists(value: Value, objects: &mut Vec<Value>) {
-    let Some(kind) = value["kind"].text().strip_suffix("List").filter(|_| value.get("items").is_some()) else {
-        value.items().iter().for_each(|item| open_lists(item.clone(), objects));
-        return objects.extend(value.is_map().then_some(value));
-    };
-    for item in value["items"].items() {
-        let typed = || item.with("kind", kind.into()).with("apiVersion", value["apiVersion"].clone());
-        open_lists(if item["kind"].is_null() && !kind.is_empty() { typed() } else { item.clone() }, objects);
-    }
-}
+use super::objects::{self, ParsedFile};
+use crate::base::{Error, Result};
+use crate::source::dump::{self, Input, Position};
+use crate::yaml::Value;
+use std::collections::BTreeMap;
 
 /// Most of an Insights archive's objects lack a kind, which their path gives.
 fn insights_kind(path: &str) -> Option<&'static str> {
@@ -52,7 +22,7 @@ fn insights_kind(path: &str) -> Option<&'static str> {
     KINDS.iter().find(|(start, _)| fits(start)).map(|(_, kind)| *kind)
 }
 
-fn is_wanted(inner: &str) -> bool {
+fn is_wanted(position: Position<'_>) -> bool {
     const GATHERED: [&str; 7] = [
         "cluster-scoped-resources/config.openshift.io/clusterversions",
         "cluster-scoped-resources/config.openshift.io/clusteroperators",
@@ -62,47 +32,26 @@ fn is_wanted(inner: &str) -> bool {
         "namespaces/kube-system/core/configmaps.yaml",
         "namespaces/kube-system/core/configmaps/cluster-config-v1",
     ];
-    match dump::position(inner) {
+    match position {
         Position::Gathered(path) => GATHERED.iter().any(|start| path.starts_with(start)),
         Position::Insights(path) => insights_kind(path).is_some(),
         Position::Loose => true,
     }
 }
 
-/// The facts of one file.
-struct Found {
-    inner: String,
-    is_loose: bool,
-    facts: Result<Vec<Fact>>,
-}
-
-fn facts_of(mut file: DumpFile) -> Result<Vec<Fact>> {
-    let parsed = DumpText::parse(&mut file)?;
+fn facts_of(file: &ParsedFile) -> Result<Vec<Fact>> {
     let by_path = if let Position::Insights(path) = dump::position(&file.inner) { insights_kind(path) } else { None };
-    let fields = Fields::new(&file.path, &parsed.text);
+    let fields = Fields::new(&file.path, &file.text);
     let read = |object: &Value| facts::read(&fields, object, object["kind"].as_str().or(by_path).unwrap_or_default());
-    parsed.objects().iter().filter_map(|object| read(object).transpose()).collect()
+    file.objects().iter().filter_map(|object| read(object).transpose()).collect()
 }
 
 /// Each fact with the path of its file inside the input.
 fn collect(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
-    let found = dump::read(input, &is_wanted, &|file| {
-        let (inner, is_loose) = (file.inner.clone(), dump::position(&file.inner) == Position::Loose);
-        Ok(Found { inner, is_loose, facts: facts_of(file) })
-    })?;
-    // Beside a must-gather's or Insights' own folders lie files of every sort, which are not the cluster's objects.
-    let top = |inner: &str| inner.split('/').next().unwrap_or_default().to_owned();
-    let gathered: BTreeSet<String> = found.iter().filter(|file| !file.is_loose).map(|file| top(&file.inner)).collect();
-    let mut facts = Vec::new();
-    for file in found {
-        if file.is_loose && file.inner.contains('/') && (gathered.contains(&top(&file.inner)) || gathered.contains("config")) {
-            continue;
-        }
-        facts.extend(file.facts?.into_iter().map(|fact| (file.inner.clone(), fact)));
-    }
+    let files = objects::read_files(input, &is_wanted, &facts_of)?.into_iter();
+    let facts: Vec<_> = files.flat_map(|(inner, facts)| facts.into_iter().map(move |fact| (inner.clone(), fact))).collect();
     if facts.is_empty() {
-        let place = if let Input::Path(path) = input { path.display().to_string() } else { "standard input".into() };
-        return Err(Error::at(place, "found no ClusterVersion, HostedCluster, FeatureGate or install-config")
+        return Err(Error::at(input, "found no ClusterVersion, HostedCluster, FeatureGate or install-config")
             .help("`oc get clusterversion,featuregate -o yaml` gives what is needed"));
     }
     Ok(facts)

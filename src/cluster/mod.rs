@@ -4,10 +4,11 @@ mod description;
 mod facts;
 mod fields;
 mod files;
+pub mod objects;
 mod resolve;
 
 pub use description::{Description, Flags, OperatorStatus, StatusCondition, UpdateStatus};
-pub use files::{DumpText, read, read_fleet};
+pub use files::{read, read_fleet};
 
 use crate::release::{Baseline, Capabilities, FeatureSet, Gate, Profile, Release};
 use crate::resource::ResourceId;

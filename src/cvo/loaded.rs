@@ -4,9 +4,10 @@ use super::selection::{Dropped, Operator};
 use super::{Mode, TaskGraph};
 use crate::base::{Result, words};
 use crate::cluster::{Cluster, Setting};
-use crate::payload::{Manifest, Payload, Reading, Refusal};
-use crate::release::{Behaviour, Capabilities};
+use crate::payload::{Manifest, Payload, Reading, Refusal, object};
+use crate::release::{Behaviour, Capabilities, kubernetes};
 use crate::resource::{ResourceId, kind};
+use crate::yaml::Value;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -135,6 +136,23 @@ impl Loaded {
     /// The live manifest that has the last word on an id.
     pub fn find(&self, id: &ResourceId) -> Option<&Task> {
         self.live_with_id(id).next_back()
+    }
+
+    /// The CRD that defines a resource's kind here.
+    pub fn definition_of(&self, id: &ResourceId) -> Option<&Task> {
+        self.find(self.reading.definition_of(id)?)
+    }
+
+    /// The schema of a custom resource whose CRD is here, or null.
+    pub fn schema_of(&self, manifest: &Manifest) -> Value {
+        let definition = self.definition_of(&manifest.id);
+        definition.map(|definition| object::schema(&definition.object, manifest.version()).clone()).unwrap_or_default()
+    }
+
+    /// By its CRD, or else by what is built in.
+    pub fn is_cluster_scoped(&self, id: &ResourceId) -> bool {
+        let by_definition = self.definition_of(id).map(|definition| definition.object.at("spec.scope").text() == "Cluster");
+        by_definition.unwrap_or_else(|| kubernetes::is_cluster_scoped(id))
     }
 
     pub fn update_order(&self) -> &TaskGraph {

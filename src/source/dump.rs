@@ -16,6 +16,15 @@ pub enum Input<'a> {
     StandardInput(&'a [u8]),
 }
 
+impl std::fmt::Display for Input<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Path(path) => path.display().fmt(f),
+            Self::StandardInput(_) => f.write_str("standard input"),
+        }
+    }
+}
+
 pub struct DumpFile {
     /// Where a person finds it.
     pub path: String,
@@ -43,6 +52,15 @@ pub fn position(inner: &str) -> Position<'_> {
     }
 }
 
+/// The folder of the must-gather or Insights archive that a file is in: empty, or ending in a slash.
+pub fn root(inner: &str) -> Option<&str> {
+    match position(inner) {
+        Position::Gathered(rest) => inner.strip_suffix(rest),
+        Position::Insights(rest) => inner.strip_suffix(rest)?.strip_suffix("config/"),
+        Position::Loose => None,
+    }
+}
+
 /// Hands each YAML or JSON file that is `wanted` to `digest`, and gives the results in a fixed order.
 pub fn read<T: Send>(
     input: Input<'_>,
@@ -51,7 +69,7 @@ pub fn read<T: Send>(
 ) -> Result<Vec<T>> {
     let reader = Reader { wanted, digest };
     match input {
-        Input::StandardInput(bytes) => reader.stream(bytes, 0, "standard input", ""),
+        Input::StandardInput(bytes) => reader.stream(bytes, 0, &input.to_string(), ""),
         Input::Path(path) if !path.is_dir() => reader.file(path, ""),
         Input::Path(root) => {
             let mut paths = Vec::new();

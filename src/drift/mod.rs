@@ -1,0 +1,10 @@
+//! Manifests and live objects to edits and their fate.
+
+mod edits;
+mod expected;
+mod live;
+mod owners;
+
+pub use edits::{Drift, Drifts, Fate};
+pub use live::Dump;
+pub use owners::{Owner, Owners};
