@@ -118,6 +118,9 @@ pub struct Bite {
     pub condition: Condition,
     /// How bad it is there, before any configuration file is applied.
     pub level: Level,
+    /// Which of the judged settings this is.
+    #[serde(skip)]
+    pub setting: usize,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -147,14 +150,17 @@ pub struct Finding {
     /// The things that it lists, by which a finding that has grown is told from an old one.
     #[serde(skip)]
     pub items: BTreeSet<String>,
+    /// It tells of no fault, so it stays a note whatever level its rule is given.
+    #[serde(skip)]
+    pub is_aside: bool,
 }
 
 impl Finding {
     pub fn new(rule: &'static str, level: Level, message: String, place: Place, fix: String) -> Self {
         let (related, notes, configurations, bites, items) = Default::default();
-        let (id, about, fingerprint, hop) = Default::default();
+        let (id, about, fingerprint, hop, is_aside) = Default::default();
         let finding =
-            Self { rule, level, message, id, about, place, related, notes, fix, configurations, bites, fingerprint, hop, items };
+            Self { rule, level, message, id, about, place, related, notes, fix, configurations, bites, fingerprint, hop, items, is_aside };
         finding.about(None, "")
     }
 
@@ -206,10 +212,10 @@ impl Scope {
             if !condition.lacks.is_empty() {
                 limits.push(format!("without {}", words::any_of(condition.lacks.iter().map(words::quoted))));
             }
-            if profiles.len() < self.profiles.len().max(2) {
+            if self.profiles.len() < 2 || !self.profiles.iter().all(|profile| profiles.contains(&profile)) {
                 limits.push(format!("on {}", words::any_of(profiles)));
             }
-            if feature_sets.len() < self.feature_sets.len().max(2) {
+            if self.feature_sets.len() < 2 || !self.feature_sets.iter().all(|set| feature_sets.contains(set)) {
                 limits.push(format!("in {}", words::any_of(feature_sets)));
             }
             if limits.is_empty() { "every cluster".into() } else { format!("clusters {}", limits.join(", ")) }

@@ -6,6 +6,7 @@ mod cvo;
 mod diff;
 mod drift;
 mod finding;
+mod lint;
 mod payload;
 mod release;
 mod resource;

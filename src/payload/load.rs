@@ -58,8 +58,8 @@ impl Payload {
     fn new(metadata: Metadata, origin: source::Origin, has_own: bool, files: Vec<Source>) -> Result<Self> {
         let release = Arc::new(Release::new(Minor::of(&metadata.version), || declared_capabilities(&files)));
         let Metadata { version, version_spot, previous, image_stream } = metadata;
-        let (images, warnings, readings) = (metadata::images(&image_stream), Vec::new(), Memo::default());
-        let mut payload = Self { origin, version, previous, images, release, version_spot, warnings, files, readings };
+        let (images, (warnings, listed_gates, readings)) = (metadata::images(&image_stream), Default::default());
+        let mut payload = Self { origin, version, previous, images, release, version_spot, warnings, files, listed_gates, readings };
         payload.warnings = payload.input_warnings(has_own)?;
         Ok(payload)
     }

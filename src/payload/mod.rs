@@ -15,11 +15,11 @@ pub use steering::{Annotations, annotation};
 pub use template::RELEASE_IMAGE_PLACEHOLDER;
 
 use crate::base::Memo;
-use crate::release::{Profile, Release};
+use crate::release::{Gate, Minor, Profile, Release};
 use crate::source::Origin;
 use semver::Version;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 pub struct Payload {
     pub origin: Origin,
@@ -34,5 +34,6 @@ pub struct Payload {
     pub warnings: Vec<String>,
     /// In reading order: `manifests/`, then `release-manifests/`.
     files: Vec<reading::Source>,
-    readings: Memo<(Profile, crate::release::Minor), Result<Arc<Reading>, Arc<Refusal>>>,
+    listed_gates: OnceLock<BTreeSet<Gate>>,
+    readings: Memo<(Profile, Minor), Result<Arc<Reading>, Arc<Refusal>>>,
 }

@@ -3,7 +3,7 @@
 use super::template::{self, Fields};
 use super::{File, Manifest, Payload, Spot};
 use crate::base::{Error, Memo, Result};
-use crate::release::{Behaviour, Profile, Release};
+use crate::release::{Behaviour, Gate, Profile, Release};
 use crate::resource::{ResourceId, kind};
 use crate::yaml::{Fault, ManifestText};
 use std::collections::{BTreeSet, HashMap};
@@ -117,14 +117,14 @@ impl Payload {
     /// The gates that manifests outside the templates depend on or list.
     pub fn named_gates(&self) -> BTreeSet<&str> {
         let required = plain_manifests(&self.files).flat_map(|manifest| manifest.steering.gates().map(|(gate, _)| gate));
-        required.chain(self.listed_gates()).collect()
+        required.chain(self.listed_gates().iter().map(|gate| &**gate)).collect()
     }
 
     /// The gates, on or off, in the payload's FeatureGate listings.
-    pub fn listed_gates(&self) -> BTreeSet<&str> {
+    pub fn listed_gates(&self) -> &BTreeSet<Gate> {
         let entries = plain_manifests(&self.files).flat_map(|manifest| manifest.gate_listing());
         let gates = entries.flat_map(|entry| entry["enabled"].items().iter().chain(entry["disabled"].items()));
-        gates.map(|gate| gate["name"].text()).collect()
+        self.listed_gates.get_or_init(|| gates.map(|gate| gate["name"].text().into()).collect())
     }
 
     fn render(&self, source: &Source, release: &Release, profile: &Profile) -> Result<Arc<Parsed>, Refusal> {

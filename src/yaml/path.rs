@@ -1,3 +1,4 @@
+use super::{Span, Value};
 use compact_str::CompactString;
 use std::fmt;
 
@@ -13,8 +14,19 @@ pub enum Step {
 }
 
 impl FieldPath {
-    pub fn then(&self, step: Step) -> Self {
-        Self(self.0.iter().cloned().chain([step]).collect())
+    /// Where in `root` the last key that exists along the path is.
+    pub fn find(&self, root: &Value) -> Option<Span> {
+        let (mut value, mut found) = (root, None);
+        for step in &self.0 {
+            let next = match step {
+                Step::Key(key) => value.entry(key).inspect(|entry| found = Some(entry.key_span)).map(|entry| &entry.value),
+                Step::Item { key, value: name } => value.items().iter().find(|item| item[key].to_string() == *name),
+                Step::Index(index) => value.items().get(*index),
+            };
+            let Some(next) = next else { break };
+            value = next;
+        }
+        found
     }
 
     /// The map keys along the path, without the list steps.

@@ -49,3 +49,21 @@ pub fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>
 pub fn checked_version<'de, D: serde::Deserializer<'de>>(source: D) -> Result<u32, D::Error> {
     serde::de::IgnoredAny::deserialize(source).map(|_| VERSION)
 }
+
+/// Checks a string while the reader still knows its line.
+pub fn checked_text<'de, D: serde::Deserializer<'de>, T>(source: D, check: fn(&str) -> Result<T, String>) -> Result<T, D::Error> {
+    struct Checked<T>(fn(&str) -> Result<T, String>);
+
+    impl<T> serde::de::Visitor<'_> for Checked<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
+            self.0(text).map_err(E::custom)
+        }
+    }
+    source.deserialize_str(Checked(check))
+}

@@ -1,0 +1,72 @@
+//! Which findings a report shows, and at what level.
+
+use super::{Config, Judged, implicit_capability};
+use crate::cluster::Cluster;
+use crate::cvo::Step;
+use crate::finding::{Bite, Finding, Level};
+use crate::release::Release;
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// Who the findings are for.
+pub struct Audience<'a> {
+    pub config: &'a Config,
+    pub judged: &'a Judged,
+    pub cluster: &'a Cluster,
+    pub step: &'a Step,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Sifted {
+    pub findings: Vec<Finding>,
+    /// How many more the outgoing payload already had. Only `diff` leaves those out.
+    pub inherited: usize,
+    /// How many more the configuration file hides.
+    pub suppressed: usize,
+}
+
+impl Audience<'_> {
+    /// `outgoing` holds the findings that count as old.
+    pub fn sift(&self, findings: &[Finding], outgoing: &[Finding]) -> Sifted {
+        let old: HashMap<&str, &Finding> = outgoing.iter().map(|finding| (finding.fingerprint.as_str(), finding)).collect();
+        let release = &self.step.transition.before.operator.release;
+        let mut sifted = Sifted::default();
+        for finding in findings {
+            match self.config.level_of(finding) {
+                None => sifted.suppressed += 1,
+                Some(_) if old.get(finding.fingerprint.as_str()).is_some_and(|old| covers(old, finding, release)) => sifted.inherited += 1,
+                Some(level) => sifted.findings.push(self.for_cluster(finding, level)),
+            }
+        }
+        sifted
+    }
+
+    fn for_cluster(&self, finding: &Finding, level: Level) -> Finding {
+        let mut shown = Finding { level, ..finding.clone() };
+        if !self.cluster.is_described || finding.configurations.is_empty() {
+            return shown;
+        }
+        // A capability is gained by the clusters that lack it beforehand.
+        let state = if finding.rule == implicit_capability::RULE.name { &self.step.before } else { &self.step.after };
+        let bites = |bite: &&Bite| self.judged.settings[bite.setting] == self.cluster.setting && bite.condition.holds_for(&state.enabled);
+        match finding.configurations.iter().filter(bites).map(|bite| bite.level).max() {
+            Some(here) if here == finding.level => {}
+            Some(here) => shown.level = here.min(level),
+            None => {
+                shown.level = Level::Note;
+                shown.notes.push("it does not bite the cluster that was described".into());
+            }
+        }
+        shown
+    }
+}
+
+/// Whether an old finding was as bad, in every configuration that the outgoing release had.
+fn covers(old: &Finding, new: &Finding, outgoing: &Release) -> bool {
+    let was_bitten = |bite: &Bite| {
+        let same = |old: &Bite| old.setting == bite.setting && old.level >= bite.level && old.condition.includes(&bite.condition);
+        !outgoing.knows_feature_set(&bite.feature_set) || old.configurations.iter().any(same)
+    };
+    new.items.is_subset(&old.items) && new.configurations.iter().all(was_bitten)
+}
