@@ -160,3 +160,13 @@ impl From<&Flags> for Description {
         }
     }
 }
+
+/// The flags for the capabilities, profile and feature set, as they are typed.
+impl std::fmt::Display for Flags {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let enable = self.enable.as_ref().filter(|names| !names.is_empty()).map(|names| names.join(","));
+        let values = [("baseline", &self.baseline), ("enable", &enable), ("profile", &self.profile), ("feature-set", &self.feature_set)];
+        let given = values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value.as_ref()?)));
+        f.write_str(&crate::base::words::joined(given, " "))
+    }
+}

@@ -49,7 +49,11 @@ fn facts_of(file: &ParsedFile) -> Result<Vec<Fact>> {
 /// Each fact with the path of its file inside the input.
 fn collect(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
     let files = objects::read_files(input, &is_wanted, &facts_of)?.into_iter();
-    let facts: Vec<_> = files.flat_map(|(inner, facts)| facts.into_iter().map(move |fact| (inner.clone(), fact))).collect();
+    Ok(files.flat_map(|(inner, facts)| facts.into_iter().map(move |fact| (inner.clone(), fact))).collect())
+}
+
+fn collect_some(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
+    let facts = collect(input)?;
     if facts.is_empty() {
         return Err(Error::at(input, "found no ClusterVersion, HostedCluster, FeatureGate or install-config")
             .help("`oc get clusterversion,featuregate -o yaml` gives what is needed"));
@@ -59,11 +63,19 @@ fn collect(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
 
 /// One cluster, from all of the inputs.
 pub fn read(inputs: &[Input<'_>]) -> Result<Description> {
-    let facts = inputs.iter().map(|&input| collect(input)).collect::<Result<Vec<_>>>()?;
+    one_cluster(inputs.iter().map(|&input| collect_some(input)).collect::<Result<_>>()?)
+}
+
+/// As [`read`], where some of the inputs may say nothing of the cluster.
+pub fn read_among(inputs: &[Input<'_>]) -> Result<Description> {
+    one_cluster(inputs.iter().map(|&input| collect(input)).collect::<Result<_>>()?)
+}
+
+fn one_cluster(facts: Vec<Vec<(String, Fact)>>) -> Result<Description> {
     let facts: Vec<Fact> = facts.into_iter().flatten().map(|(_, fact)| fact).collect();
     let clusters = distinct_clusters(facts.iter());
     if clusters.len() > 1 {
-        let error = Error::several(format!("--cluster holds {} clusters; give one", clusters.len()), clusters);
+        let error = Error::several(format!("the files describe {} clusters; give one", clusters.len()), clusters);
         return Err(error.help("`cvosim exposure --fleet` judges many at once"));
     }
     Ok(combine(facts))
@@ -93,7 +105,7 @@ fn combine(mut facts: Vec<Fact>) -> Description {
 /// Many clusters, each with where it is. Objects belong together when a folder or file holds just one cluster.
 pub fn read_fleet(input: Input<'_>) -> Result<Vec<(String, Description)>> {
     let mut fleet = Vec::new();
-    split(collect(input)?, 0, &mut fleet);
+    split(collect_some(input)?, 0, &mut fleet);
     Ok(fleet)
 }
 

@@ -8,7 +8,7 @@ pub mod objects;
 mod resolve;
 
 pub use description::{Description, Flags, OperatorStatus, StatusCondition, UpdateStatus};
-pub use files::{read, read_fleet};
+pub use files::{read, read_among, read_fleet};
 
 use crate::release::{Baseline, Capabilities, FeatureSet, Gate, Profile, Release};
 use crate::resource::ResourceId;

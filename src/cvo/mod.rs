@@ -18,6 +18,6 @@ pub use loaded::{Loaded, Running, Skipped, Task};
 pub use preconditions::{Precondition, refusals};
 pub use progress::{Outcome, outcomes};
 pub use selection::major_version_problem;
-pub use stuck::{Standing, Wait};
+pub use stuck::Standing;
 pub use task_graph::{Mode, TaskGraph};
 pub use transition::{Hop, Transition, Trigger};

@@ -28,3 +28,9 @@ pub fn outcomes(running: Running<'_>, graph: &TaskGraph, fails: impl Fn(&Task) -
     }
     outcomes
 }
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        ["applied", "skipped", "failed", "blocked"][self as usize]
+    }
+}

@@ -29,6 +29,21 @@ impl Fate {
     }
 }
 
+/// What sets off the write that reverts an edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trigger {
+    NextPass,
+    Watch,
+    UnrelatedSync,
+}
+
+impl Trigger {
+    pub fn name(self) -> &'static str {
+        ["next-pass", "watch", "unrelated-sync"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Drift {
     pub id: ResourceId,
@@ -39,7 +54,9 @@ pub struct Drift {
     pub why: String,
     /// The operator that owns the object.
     pub by: String,
-    /// How soon it is reverted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trigger: Option<Trigger>,
+    /// How soon it is reverted, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
     /// A controller fills this in, so it is no one's edit.
@@ -60,7 +77,7 @@ pub struct Drifts {
 struct Case<'a> {
     id: &'a ResourceId,
     by: &'a str,
-    when: String,
+    when: (Trigger, String),
     file: Option<&'a str>,
     why_reverted: &'a str,
     why_kept: &'a dyn Fn(&Difference) -> String,
@@ -106,7 +123,7 @@ impl Drifts {
         let (before, after) = if outcome == Fate::Reverted { (name, None) } else { (None, name) };
         let difference = Difference { path: FieldPath::default(), before, after, is_reorder: false };
         let (id, file, why_kept) = (&manifest.id, Some(manifest.file.name.as_str()), &|_: &Difference| why.to_owned());
-        let case = Case { id, by: OPERATOR, when: NEXT_PASS.into(), file, why_reverted: why, why_kept };
+        let case = Case { id, by: OPERATOR, when: (Trigger::NextPass, NEXT_PASS.into()), file, why_reverted: why, why_kept };
         self.compared += 1;
         self.found.push(case.drift(difference, outcome, None));
     }
@@ -140,7 +157,7 @@ impl Drifts {
             _ => "the operator merges this field from the manifest",
         };
         let (id, file) = (&manifest.id, Some(manifest.file.name.as_str()));
-        let case = Case { id, by: OPERATOR, when: NEXT_PASS.into(), file, why_reverted, why_kept: &why_kept };
+        let case = Case { id, by: OPERATOR, when: (Trigger::NextPass, NEXT_PASS.into()), file, why_reverted, why_kept: &why_kept };
         self.judge(&case, [&wanted, &live, &merged], &running.loaded.schema_of(manifest));
     }
 
@@ -182,7 +199,8 @@ impl Case<'_> {
             outcome,
             why: filler.map_or(why.clone(), |filler| format!("{filler} fills this in; {why}")),
             by: self.by.into(),
-            when: (outcome == Fate::Reverted).then(|| self.when.clone()),
+            trigger: (outcome == Fate::Reverted).then_some(self.when.0),
+            when: (outcome == Fate::Reverted).then(|| self.when.1.clone()),
             expected: filler.is_some(),
             file: self.file.map(Into::into),
         }

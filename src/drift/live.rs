@@ -2,6 +2,9 @@
 
 use crate::base::{Error, Result};
 use crate::cluster::objects::{self, ParsedFile};
+use super::Owner;
+use crate::payload::Payload;
+use crate::release::Profile;
 use crate::resource::{ResourceId, kind};
 use crate::source::dump::{self, Input, Position};
 use crate::yaml::Value;
@@ -25,8 +28,11 @@ pub struct Dump {
 }
 
 impl Dump {
-    /// Keeps only the `wanted` objects, since a must-gather holds far more.
-    pub fn read(inputs: &[Input<'_>], wanted: &(dyn Fn(&ResourceId) -> bool + Sync)) -> Result<Self> {
+    /// Keeps only what the payload or an owner defines, since a must-gather holds far more.
+    pub fn read(inputs: &[Input<'_>], payload: &Payload, owners: &[Owner]) -> Result<Self> {
+        let reading = payload.read(&Profile::default())?;
+        let managed = reading.manifests.iter().flat_map(|manifest| [manifest.id.clone(), manifest.id.without_namespace()]);
+        let wanted: &HashSet<_> = &managed.chain(owners.iter().flat_map(|owner| &owner.objects).map(ResourceId::of)).collect();
         let mut all = Self::default();
         for &input in inputs {
             let parts = objects::read_files(input, &may_hold_managed_objects, &|file| Ok(Self::of(file, wanted)))?;
@@ -44,7 +50,7 @@ impl Dump {
         Ok(all)
     }
 
-    fn of(file: &ParsedFile, wanted: &dyn Fn(&ResourceId) -> bool) -> Self {
+    fn of(file: &ParsedFile, wanted: &HashSet<ResourceId>) -> Self {
         let mut dump = Self::default();
         let position = dump::position(&file.inner);
         for value in file.objects() {
@@ -53,7 +59,7 @@ impl Dump {
             dump.has_cluster_version |= id.kind == "ClusterVersion";
             let owner = value.at("metadata.ownerReferences").find("kind", "ClusterVersion");
             dump.cluster_version_uid = dump.cluster_version_uid.or(owner["uid"].as_str().map(Into::into));
-            if wanted(&id) || id.is(kind::PROXY) {
+            if wanted.contains(&id) || id.is(kind::PROXY) {
                 let is_redacted = id.is(kind::SECRET) && position != Position::Loose;
                 dump.objects.insert(id, LiveObject { value, is_redacted });
             }

@@ -5,6 +5,6 @@ mod expected;
 mod live;
 mod owners;
 
-pub use edits::{Drift, Drifts, Fate};
+pub use edits::{Drift, Drifts, Fate, Trigger};
 pub use live::Dump;
 pub use owners::{Owner, Owners};

@@ -1,5 +1,6 @@
 //! Second-level operators, described as data.
 
+use super::Trigger;
 use crate::base::Result;
 use crate::cvo::merge::is_body_key;
 use crate::resource::ResourceId;
@@ -79,12 +80,12 @@ impl Owner {
         entries.fold(live.with("metadata", metadata), |merged, entry| merged.with(&entry.key, entry.value.clone()))
     }
 
-    pub fn how_soon(&self, id: &ResourceId) -> String {
+    pub fn how_soon(&self, id: &ResourceId) -> (Trigger, String) {
         if self.watches.iter().any(|kind| id.has_kind(kind)) {
-            return "within seconds, since it watches this object".into();
+            return (Trigger::Watch, "within seconds, since it watches this object".into());
         }
         let latest = self.resync.as_ref().map(|resync| format!(", or its resync every {resync}"));
-        format!("only at an unrelated sync{}, since this kind is not watched", latest.unwrap_or_default())
+        (Trigger::UnrelatedSync, format!("only at an unrelated sync{}, since this object is not watched", latest.unwrap_or_default()))
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Sifted {
 
 impl Audience<'_> {
     /// `outgoing` holds the findings that count as old.
-    pub fn sift(&self, findings: &[Finding], outgoing: &[Finding]) -> Sifted {
+    pub fn sift<'f>(&self, findings: impl Iterator<Item = &'f Finding>, outgoing: &[Finding]) -> Sifted {
         let old: HashMap<&str, &Finding> = outgoing.iter().map(|finding| (finding.fingerprint.as_str(), finding)).collect();
         let release = &self.step.transition.before.operator.release;
         let mut sifted = Sifted::default();

@@ -4,12 +4,14 @@ mod load;
 mod manifest;
 mod metadata;
 pub mod object;
-pub mod overlay;
+mod open;
+mod overlay;
 mod reading;
 mod steering;
 mod template;
 
 pub use manifest::{File, Manifest, Position, Spot};
+pub use open::{Request, open};
 pub use reading::{Reading, Refusal};
 pub use steering::{Annotations, annotation};
 pub use template::RELEASE_IMAGE_PLACEHOLDER;

@@ -49,6 +49,11 @@ pub fn read(path: &Path, tag: Option<&str>, access: &Access) -> Result<Contents>
     }
 }
 
+/// Whether a folder or archive has the shape of a payload.
+pub fn holds_payload(path: &Path) -> bool {
+    open(path, DEEPEST).is_ok_and(|tree| !forms(&tree).is_empty())
+}
+
 pub fn read_mirrored(folder: &Path, repository: &str, reference: &Reference, access: &Access) -> Result<Contents> {
     // A mirror holds every image of a release, so only the repository's own folder is listed.
     let own = format!("v2/{repository}/");

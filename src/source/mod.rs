@@ -12,11 +12,13 @@ mod registry;
 mod tree;
 
 pub use access::{Access, OnProgress, Progress};
+pub use form::holds_payload;
 pub use reference::expansion;
 
 use crate::base::{Error, Result};
 use reference::Address;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 pub const OWN_FOLDER: &str = "manifests";
 pub const RELEASE_FOLDER: &str = "release-manifests";
@@ -41,6 +43,8 @@ pub struct Origin {
     pub pull_spec: Option<String>,
     /// Shaped as `oc adm release extract` leaves it.
     pub flat: bool,
+    /// The folders that were put on it, by tag.
+    pub overlays: BTreeMap<String, PathBuf>,
 }
 
 /// The two folders of a release image.

@@ -5,6 +5,7 @@ mod path;
 mod scalar;
 pub mod settings;
 mod tree;
+mod typing;
 mod value;
 
 pub use manifest_file::{Document, ManifestText};

@@ -1,5 +1,7 @@
 //! The tool's own versioned files: scenarios, configuration and owners.
 
+pub use super::typing::{AnyCase, Short, ShortOr, checked_text, checked_version, or_empty, present};
+
 use super::{Value, line_at, read_stream};
 use crate::base::{Error, Result, files, limits};
 use serde::Deserialize;
@@ -38,32 +40,4 @@ pub fn parse<T: DeserializeOwned>(text: &str, path: &str) -> Result<T> {
         let cause = message.split(" at line ").next().unwrap_or_default();
         Error::at(format!("{path}:{}", error.location().map_or(1, |location| location.line())), cause)
     })
-}
-
-/// For `deserialize_with`: a key with nothing after it, as when its items are commented out, is an empty value.
-pub fn or_empty<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(source: D) -> Result<T, D::Error> {
-    Option::deserialize(source).map(Option::unwrap_or_default)
-}
-
-/// For `deserialize_with`: [`parse`] has checked the version, quoted or not.
-pub fn checked_version<'de, D: serde::Deserializer<'de>>(source: D) -> Result<u32, D::Error> {
-    serde::de::IgnoredAny::deserialize(source).map(|_| VERSION)
-}
-
-/// Checks a string while the reader still knows its line.
-pub fn checked_text<'de, D: serde::Deserializer<'de>, T>(source: D, check: fn(&str) -> Result<T, String>) -> Result<T, D::Error> {
-    struct Checked<T>(fn(&str) -> Result<T, String>);
-
-    impl<T> serde::de::Visitor<'_> for Checked<T> {
-        type Value = T;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            f.write_str("a string")
-        }
-
-        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
-            self.0(text).map_err(E::custom)
-        }
-    }
-    source.deserialize_str(Checked(check))
 }

@@ -1,6 +1,6 @@
 use crate::cvo::{Task};
 use crate::webhook::{Call, Wiring, World};
-use crate::finding::{Level};
+use crate::finding::{Finding, Level};
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -31,6 +31,12 @@ fn hit(task: &Task, call: &Call<'_>, wiring: &Wiring) -> Option<Hit> {
     let (message, fix) = problem(wiring)?;
     let key = if wiring.broken_link()?.part == "port" { "port" } else { "name" };
     Some(Hit::new(task, task.entry_spot(&call.client_config["service"], key, ""), message).fix(fix).items([call.name]))
+}
+
+/// For one cluster, as `cvosim webhooks` reports it.
+pub fn finding(task: &Task, call: &Call<'_>, wiring: &Wiring) -> Option<Finding> {
+    let hit = hit(task, call, wiring)?;
+    Some(Finding { fix: hit.fix?, ..RULE.finding(hit.message, hit.spot.place()).about(Some(&task.id), call.name) })
 }
 
 /// The message and the fix for a webhook that has a broken link.

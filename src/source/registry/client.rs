@@ -47,6 +47,7 @@ type Reply = Response<ureq::Body>;
 
 impl<'a> Client<'a> {
     pub fn new(image: &'a ImageName, access: &'a Access) -> Result<Self> {
+        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds with a C compiler alone, and soon")]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .root_certs(roots(access)?)

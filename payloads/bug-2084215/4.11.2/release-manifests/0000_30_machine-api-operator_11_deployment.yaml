@@ -1,0 +1,40 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: machine-api-operator
+  namespace: openshift-machine-api
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/ibm-cloud-managed: "true"
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: machine-api-operator
+  namespace: openshift-machine-api
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/ibm-cloud-managed: "true"
+spec:
+  selector:
+    matchLabels:
+      app: machine-api-operator
+  template:
+    metadata:
+      labels:
+        app: machine-api-operator
+    spec:
+      serviceAccountName: machine-api-operator
+      containers:
+      - name: operator
+        image: registry.example/ocp/release@sha256:07cbd15ac0082ac4c60eb8a23153ba7fa34c483a36994b064c1fa27c7d182cda
+        env:
+        - name: RELEASE_VERSION
+          value: 4.11.2
+        volumeMounts:
+        - name: config
+          mountPath: /etc/config
+      volumes:
+      - name: config
+        configMap:
+          name: kube-rbac-proxy

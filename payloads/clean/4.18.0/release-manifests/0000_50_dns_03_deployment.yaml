@@ -1,0 +1,33 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: dns-operator
+  namespace: openshift-dns
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/ibm-cloud-managed: "true"
+spec:
+  selector:
+    matchLabels:
+      app: dns-operator
+  template:
+    metadata:
+      labels:
+        app: dns-operator
+    spec:
+      serviceAccountName: dns-operator
+      containers:
+      - name: operator
+        image: registry.example/ocp/release@sha256:72afa4b8bfdb4ba6484bbab97f17e7469f404dacfe04f68714f25e9878140551
+        args:
+        - --v=2
+        env:
+        - name: RELEASE_VERSION
+          value: 4.18.0
+        volumeMounts:
+        - name: config
+          mountPath: /etc/config
+      volumes:
+      - name: config
+        configMap:
+          name: settings

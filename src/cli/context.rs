@@ -1,0 +1,158 @@
+//! The streams that a command reads and writes, and how it ends.
+
+use super::options::{Output, Subject};
+use crate::base::{Error, Failure, Result, files, limits, words};
+use crate::cluster::{self, Description, Flags};
+use crate::finding::Level;
+use crate::payload::{self, Payload, Request};
+use crate::render::{self, Look, Report};
+use crate::report::Journey;
+use crate::source::dump::Input;
+use crate::source::{self, OnProgress, Progress};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// How a command ended. Each variant's number is the process's exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exit {
+    /// The question was answered, and nothing reached `--fail-on`.
+    Answered = 0,
+    /// A finding reached `--fail-on`, or a scenario failed.
+    Failed = 1,
+    /// Bad usage, unreadable input, or a payload that its own operator would refuse.
+    BadInput = 2,
+    /// A registry gave no reply. Trying again may help.
+    Unreachable = 3,
+}
+
+impl From<Exit> for std::process::ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Where a command reads and writes. The library touches no stream of the process by itself.
+pub struct Streams<'a> {
+    input: Option<&'a mut (dyn Read + Send)>,
+    output: &'a mut (dyn Write + Send),
+    errors: &'a mut (dyn Write + Send),
+    colour: (bool, bool),
+    on_progress: OnProgress<'a>,
+}
+
+impl<'a> Streams<'a> {
+    /// The report goes to `output`; warnings about the input, and errors, go to `errors`.
+    pub fn new(output: &'a mut (dyn Write + Send), errors: &'a mut (dyn Write + Send)) -> Self {
+        Self { input: None, output, errors, colour: (false, false), on_progress: &|_| {} }
+    }
+
+    /// What the path `-` reads. It is empty by default.
+    #[must_use]
+    pub fn input(self, input: &'a mut (dyn Read + Send)) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    /// Whether each stream gets ANSI colours. Neither does by default.
+    #[must_use]
+    pub fn colour(self, output: bool, errors: bool) -> Self {
+        Self { colour: (output, errors), ..self }
+    }
+
+    /// Called, from any thread, as layers are downloaded.
+    #[must_use]
+    pub fn on_progress(self, on_progress: &'a (dyn Fn(Progress<'_>) + Sync)) -> Self {
+        Self { on_progress, ..self }
+    }
+}
+
+pub struct Context<'a> {
+    streams: Streams<'a>,
+    standard_input: Option<Vec<u8>>,
+    payloads: Vec<Arc<Payload>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(streams: Streams<'a>) -> Self {
+        Self { streams, standard_input: None, payloads: Vec::new() }
+    }
+
+    pub fn on_progress(&self) -> OnProgress<'a> {
+        self.streams.on_progress
+    }
+
+    /// `-` is standard input, which is read once however often it is named.
+    pub fn inputs<'p>(&'p mut self, paths: &'p [PathBuf]) -> Result<Vec<Input<'p>>> {
+        let is_standard = |path: &PathBuf| path == Path::new("-");
+        if let Some(input) = self.streams.input.take_if(|_| paths.iter().any(is_standard)) {
+            self.standard_input = Some(files::read_all(input, 0, limits::DUMP_FILE, "standard input")?);
+        }
+        let bytes = self.standard_input.as_deref().unwrap_or_default();
+        Ok(paths.iter().map(|path| if is_standard(path) { Input::StandardInput(bytes) } else { Input::Path(path) }).collect())
+    }
+
+    /// Flags override files.
+    pub fn description(&mut self, flags: &Flags) -> Result<Description> {
+        Ok(Description::from(flags).or(cluster::read(&self.inputs(&flags.files)?)?))
+    }
+
+    pub fn open(&mut self, names: impl IntoIterator<Item = String>, subject: &Subject) -> Result<Vec<Arc<Payload>>> {
+        let requests = Request::path(names, subject.overlays()?);
+        for request in &requests {
+            if let Some(pull_spec) = source::expansion(&request.given, &subject.access)? {
+                self.say(Level::Note, &format!("{} is {pull_spec}", request.given), &[]);
+            }
+        }
+        self.payloads = payload::open(&requests, &subject.access, self.on_progress())?;
+        Ok(self.payloads.clone())
+    }
+
+    pub fn journey(&mut self, names: impl IntoIterator<Item = String>, subject: &Subject) -> Result<Journey> {
+        let description = self.description(&subject.cluster)?;
+        Journey::new(&Journey::judges(&self.open(names, subject)?), &description)
+    }
+
+    /// Freeing a payload takes a tenth as long as parsing it, and no one need wait for that.
+    pub fn release_payloads(&mut self) {
+        let payloads = std::mem::take(&mut self.payloads);
+        rayon::spawn(move || drop(payloads));
+    }
+
+    pub fn report<R: Report>(&mut self, report: &R, output: &Output<R>, fail_on: Option<Level>) -> Result<Exit> {
+        let text = report.render(output.format, Look { colour: self.streams.colour.0, verbose: output.verbose })?;
+        report.head().warnings.iter().for_each(|warning| self.say(Level::Warning, warning, &[]));
+        self.write(text)?;
+        Ok(if fail_on.is_some() && report.worst() >= fail_on { Exit::Failed } else { Exit::Answered })
+    }
+
+    /// A closed pipe is no error: its reader has seen enough.
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<Exit> {
+        match self.streams.output.write_all(bytes.as_ref()).and_then(|()| self.streams.output.flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::at("standard output", cause)),
+            _ => Ok(Exit::Answered),
+        }
+    }
+
+    pub fn say(&mut self, level: Level, message: &str, help: &[String]) {
+        let look = Look { colour: self.streams.colour.1, verbose: false };
+        self.streams.errors.write_all(render::diagnostic(level, message, help, look).as_bytes()).ok();
+    }
+
+    pub fn fail(&mut self, error: &Error) -> Exit {
+        self.say(Level::Error, &error.message, &error.help);
+        if error.failure == Failure::Unreachable { Exit::Unreachable } else { Exit::BadInput }
+    }
+
+    /// Help and the version are answers; anything else that clap has to say is not.
+    pub fn usage(&mut self, usage: &clap::Error) -> Exit {
+        let text = usage.render();
+        if usage.use_stderr() {
+            let lines = text.to_string().lines().map(|line| words::printable(line).into_owned() + "\n").collect::<String>();
+            self.streams.errors.write_all(lines.as_bytes()).ok();
+            return Exit::BadInput;
+        }
+        let text = if self.streams.colour.0 { text.ansi().to_string() } else { text.to_string() };
+        self.write(text).unwrap_or_else(|error| self.fail(&error))
+    }
+}

@@ -1,0 +1,49 @@
+use super::{Context, Exit};
+use super::options::Output;
+use crate::base::Result;
+use crate::cluster::Flags;
+use crate::diff::Filter;
+use crate::finding::Level;
+use crate::lint::Config;
+use crate::payload::Payload;
+use crate::release::Baseline;
+use crate::render::Format;
+use crate::report::Journey;
+use crate::report::diff::{DiffReport, diff};
+use crate::source::{Contents, Origin};
+use include_dir::{Dir, include_dir};
+use std::sync::Arc;
+
+const FOLDER: &str = "payloads/bug-2084215";
+const VERSIONS: [&str; 2] = ["4.11.0", "4.11.1"];
+static SAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/payloads/bug-2084215");
+
+/// Run diff on built-in samples of Bug 2084215
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cvosim demo -o html > report.html")]
+pub struct Arguments {
+    #[command(flatten)]
+    output: Output<DiffReport>,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let payloads: Vec<_> = Payload::load_all(VERSIONS.map(contents).into())?.into_iter().map(Arc::new).collect();
+        let flags = Flags { baseline: Some(Baseline::none().to_string()), ..Flags::default() };
+        let journey = Journey::new(&Journey::judges(&payloads), &(&flags).into())?;
+        let command = format!("cvosim diff {FOLDER}/{} {FOLDER}/{} {flags}", VERSIONS[0], VERSIONS[1]);
+        if self.output.format == Format::Text {
+            context.write(format!("$ {command}\n"))?;
+        } else {
+            context.say(Level::Note, &format!("this is the report of `{command}`"), &[]);
+        }
+        context.report(&diff(&journey, &Config::default(), &Filter::default())?, &self.output, None)
+    }
+}
+
+fn contents(version: &str) -> Contents {
+    let files = SAMPLES.get_dir(version).into_iter().flat_map(Dir::dirs).flat_map(Dir::files);
+    let files = files.map(|file| (file.path().to_string_lossy()[version.len() + 1..].into(), file.contents().into()));
+    let given = format!("{FOLDER}/{version}");
+    Contents::from_image_paths(Origin { given: given.clone(), ..Origin::default() }, &format!("{given}/"), files)
+}

@@ -1,0 +1,45 @@
+use super::{Context, Exit};
+use super::options::{FailOn, Output, Subject};
+use crate::base::Result;
+use crate::cluster;
+use crate::drift::{Dump, Owners};
+use crate::report::Journey;
+use crate::report::drift::{DriftReport, drift};
+use std::path::PathBuf;
+
+/// Show which edits on a cluster get reverted, by whom and how soon, and which stay
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cvosim drift 4.18.3 must-gather.tar.gz\n  \
+    oc get deployments -A -o yaml | cvosim drift payload/ -\n\nFor --fail-on, an edit that stays is a warning, and one that is reverted a note.")]
+pub struct Arguments {
+    /// The payload that the cluster runs
+    payload: String,
+    /// YAML or JSON dumps, folders or must-gathers; - for standard input
+    #[arg(required = true)]
+    live: Vec<PathBuf>,
+    /// Describes objects that second-level operators own
+    #[arg(long, value_name = "FILE")]
+    owners: Vec<PathBuf>,
+    #[command(flatten)]
+    output: Output<DriftReport>,
+    #[command(flatten)]
+    fail_on: FailOn,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let mut description = context.description(&self.subject.cluster)?;
+        let payloads = context.open([self.payload], &self.subject)?;
+        let owners = Owners::read(&self.owners, &payloads[0].version)?;
+        let inputs = context.inputs(&self.live)?;
+        let dump = Dump::read(&inputs, &payloads[0], &owners)?;
+        // A dump that holds the ClusterVersion also describes its cluster.
+        if dump.has_cluster_version && self.subject.cluster.files.is_empty() {
+            description = description.or(cluster::read_among(&inputs)?);
+        }
+        let journey = Journey::new(&Journey::judges(&payloads), &description)?;
+        context.report(&drift(&journey, &dump, &owners), &self.output, self.fail_on.level())
+    }
+}

@@ -1,0 +1,39 @@
+use super::{Context, Exit};
+use super::options::{Output, Subject};
+use crate::base::Result;
+use crate::report::Journey;
+use crate::report::explain::{self, ExplainReport};
+
+/// Say why a capability is turned on, why a resource is applied or not, or what a rule means
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cvosim explain baremetal old/ new/ --cluster must-gather/\n  \
+    cvosim explain clusteroperator/console new/ --baseline None\n  cvosim explain implicit-capability")]
+pub struct Arguments {
+    /// A capability, a resource such as clusteroperator/dns, a rule, or `rules`
+    #[arg(value_name = "SUBJECT")]
+    name: String,
+    /// The payload that the cluster runs. Alone, it is updated to itself
+    from: Option<String>,
+    /// The payload that it updates to
+    to: Option<String>,
+    #[command(flatten)]
+    output: Output<ExplainReport>,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let name = self.name.trim();
+        let report = match explain::rule(name) {
+            Some(report) => report,
+            None if self.from.is_none() => return Err(explain::without_payload(name)),
+            None => {
+                let description = context.description(&self.subject.cluster)?;
+                let payloads = context.open(self.from.into_iter().chain(self.to), &self.subject)?;
+                explain::in_payloads(name, &Journey::judges(&payloads), &description)?
+            }
+        };
+        context.report(&report, &self.output, None)
+    }
+}

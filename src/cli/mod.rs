@@ -1,0 +1,104 @@
+//! Arguments and exit codes, and a file for each command.
+
+mod context;
+mod demo;
+mod diff;
+mod drift;
+mod explain;
+mod exposure;
+mod extract;
+mod lint;
+mod options;
+mod plan;
+mod reference;
+mod suppress;
+mod test;
+mod webhooks;
+
+pub use context::{Exit, Streams};
+
+use crate::base::Result;
+use clap::Parser;
+use context::Context;
+use std::ffi::OsString;
+
+/// Values nest up to the stated limit, and are walked by recursion.
+const STACK_BYTES: usize = 16 << 20;
+/// More threads would not pay for their stacks.
+const MOST_THREADS: usize = 12;
+
+/// Replays offline what OpenShift's cluster-version operator does in an update
+#[derive(Parser)]
+#[command(name = "cvosim", bin_name = "cvosim", version, max_term_width = 110, arg_required_else_help = true)]
+#[command(after_help = "Examples:\n  cvosim demo\n  cvosim diff 4.18.3 4.19.0 --baseline None\n\n\
+    Exit codes: 0 answered; 1 a finding reached --fail-on, or a scenario failed; 2 bad input; 3 a registry gave no reply")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Diff(diff::Arguments),
+    Explain(explain::Arguments),
+    Plan(plan::Arguments),
+    Exposure(exposure::Arguments),
+    Lint(lint::Arguments),
+    Suppress(suppress::Arguments),
+    Test(test::Arguments),
+    Drift(drift::Arguments),
+    Webhooks(webhooks::Arguments),
+    Extract(extract::Arguments),
+    Demo(demo::Arguments),
+    Schema(reference::Schema),
+    Completions(reference::Completions),
+    Man(reference::Man),
+}
+
+impl Command {
+    fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        match self {
+            Self::Diff(arguments) => arguments.run(context),
+            Self::Explain(arguments) => arguments.run(context),
+            Self::Plan(arguments) => arguments.run(context),
+            Self::Exposure(arguments) => arguments.run(context),
+            Self::Lint(arguments) => arguments.run(context),
+            Self::Suppress(arguments) => arguments.run(context),
+            Self::Test(arguments) => arguments.run(context),
+            Self::Drift(arguments) => arguments.run(context),
+            Self::Webhooks(arguments) => arguments.run(context),
+            Self::Extract(arguments) => arguments.run(context),
+            Self::Demo(arguments) => arguments.run(context),
+            Self::Schema(arguments) => arguments.run(context),
+            Self::Completions(arguments) => arguments.run(context),
+            Self::Man(arguments) => arguments.run(context),
+        }
+    }
+}
+
+/// Runs one command line, whose first item is the program's name.
+///
+/// ```
+/// let (mut output, mut errors) = (Vec::new(), Vec::new());
+/// let exit = cvosim::run(["cvosim", "demo", "-o", "json"], cvosim::Streams::new(&mut output, &mut errors));
+///
+/// assert_eq!(exit, cvosim::Exit::Answered);
+/// assert!(String::from_utf8_lossy(&output).contains(r#""cause": "overlap""#));
+/// ```
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>, streams: Streams<'_>) -> Exit {
+    let mut context = Context::new(streams);
+    let command = match Cli::try_parse_from(arguments.into_iter().map(Into::into)) {
+        Ok(cli) => cli.command,
+        Err(usage) => return context.usage(&usage),
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| {
+            let result = command.run(&mut context);
+            context.release_payloads();
+            result
+        }),
+        Err(cause) => Err(crate::base::Error::at("starting threads", cause)),
+    };
+    result.unwrap_or_else(|error| context.fail(&error))
+}

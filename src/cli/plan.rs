@@ -1,0 +1,33 @@
+use super::{Context, Exit};
+use super::options::{FailOn, Output, Subject, Target};
+use crate::base::Result;
+use crate::cvo::Mode;
+use crate::report::plan::{PlanReport, plan};
+
+/// Show the order of tasks, what a failure blocks, or where a stuck update stands
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cvosim plan new/ --from old/ --fail clusteroperator/dns\n  \
+    cvosim plan new/ --cluster must-gather/\n  cvosim plan new/ --mode install -o dot")]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// What the operator is doing
+    #[arg(long, default_value = "update", ignore_case = true)]
+    mode: Mode,
+    /// Let this resource's task fail
+    #[arg(long, value_name = "RESOURCE")]
+    fail: Vec<String>,
+    #[command(flatten)]
+    output: Output<PlanReport>,
+    #[command(flatten)]
+    fail_on: FailOn,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let journey = context.journey(self.target.names(), &self.subject)?;
+        context.report(&plan(&journey, self.mode, &self.fail)?, &self.output, self.fail_on.level())
+    }
+}

@@ -1,0 +1,42 @@
+use super::{Context, Exit};
+use super::options::{ConfigFlag, Subject, Target};
+use crate::base::{Error, Result, files, words};
+use crate::lint::Config;
+use crate::report::lint::{Judgement, Showing};
+
+/// Write today's findings into the configuration file, so that only new ones are reported
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cvosim suppress new/ --from old/ --reason \"known when we adopted cvosim\"")]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// Why these findings are accepted
+    #[arg(long, value_name = "TEXT", default_value = "present when the suppressions were written")]
+    reason: String,
+    #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        if self.reason.trim().is_empty() {
+            return Err(Error::at("--reason", "a suppression needs a reason"));
+        }
+        let path = self.config.path();
+        let config = if path.exists() { self.config.read()? } else { Config::default() };
+        let journey = context.journey(self.target.names(), &self.subject)?;
+        let findings = Judgement::new(&journey, 0, &config, Showing::All)?.sifted.findings;
+        if !findings.is_empty() {
+            let (text, is_intact) = config.suppressing(&findings, &self.reason)?;
+            if !is_intact {
+                let cause = "the new entries cannot be added without losing its comments";
+                return Err(Error::at(path.display(), cause).help("make `suppressions:` its last key, with a `- ` for each entry"));
+            }
+            files::write_atomically(path, text.as_bytes())?;
+        }
+        let path = path.display().to_string();
+        context.write(format!("added {} to {}\n", words::count(findings.len(), "suppression"), words::printable(&path)))
+    }
+}

@@ -1,0 +1,71 @@
+//! SARIF 2.1.0.
+
+use crate::base::words::printable;
+use crate::finding::{Finding, Place};
+use crate::lint::RULES;
+use crate::report::Head;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// In a message, brackets make a link and braces a placeholder.
+fn message(text: &str) -> Value {
+    let text = printable(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
+}
+
+fn location(place: &Place) -> Value {
+    let path = place.path.replace(std::path::MAIN_SEPARATOR, "/");
+    let path = utf8_percent_encode(path.trim_start_matches("./"), ENCODED).to_string();
+    let uri = if path.starts_with('/') { format!("file://{path}") } else { path };
+    let region = json!({ "startLine": place.line, "startColumn": place.column });
+    let mut location = json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } });
+    if !place.label.is_empty() {
+        location["message"] = message(&place.label);
+    }
+    location
+}
+
+fn result(finding: &Finding) -> Value {
+    let related = finding.related.iter().enumerate().map(|(number, place)| {
+        let mut related = location(place);
+        related["id"] = json!(number + 1);
+        related
+    });
+    let bites = if finding.bites.is_empty() { String::new() } else { format!(" It bites {}.", finding.bites) };
+    json!({
+        "ruleId": finding.rule,
+        "ruleIndex": RULES.iter().position(|rule| rule.name == finding.rule),
+        "level": finding.level,
+        "message": message(&format!("{}.{bites} Fix: {}", finding.message, finding.fix)),
+        "locations": [location(&finding.place)],
+        "relatedLocations": related.collect::<Vec<_>>(),
+        "partialFingerprints": { "cvosim/v1": finding.fingerprint },
+        "properties": { "resource": finding.id },
+    })
+}
+
+pub fn log(head: &Head, findings: &[Finding]) -> Value {
+    let rules = RULES.iter().map(|rule| {
+        json!({
+            "id": rule.name,
+            "shortDescription": message(rule.summary),
+            "fullDescription": message(rule.details),
+            "help": message(rule.fix),
+            "defaultConfiguration": { "level": rule.level },
+        })
+    });
+    let warnings = head.warnings.iter().map(|warning| json!({ "level": "warning", "message": message(warning) }));
+    json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "cvosim", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>() } },
+            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": warnings.collect::<Vec<_>>() }],
+            "columnKind": "unicodeCodePoints",
+            "results": findings.iter().map(result).collect::<Vec<_>>(),
+        }],
+    })
+}

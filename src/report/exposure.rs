@@ -1,0 +1,37 @@
+use super::fleet::FleetReport;
+use super::{ExposureReport, Head, Journey, capabilities};
+use crate::base::Result;
+use crate::finding::{Finding, Level, Scope};
+use crate::lint::{Audience, Config, Judged, implicit_capability};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct ExposuresReport {
+    #[serde(flatten)]
+    pub head: Head,
+    pub scope: Scope,
+    pub exposures: Vec<ExposureReport>,
+    /// Those of implicit-capability. With a fleet, one that bites none of its clusters is a note.
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fleet: Option<FleetReport>,
+}
+
+pub fn exposure(journey: &Journey, config: &Config, fleet: Option<FleetReport>) -> Result<ExposuresReport> {
+    let ((judge, step), cluster) = (journey.first(), &journey.cluster);
+    let exposures = ExposureReport::all(judge, cluster)?;
+    let judged = Judged::new(cluster, &judge.hop.from.release.feature_sets).including(&cluster.setting);
+    let all = judge.findings(&judged)?;
+    let own = all.iter().filter(|finding| finding.rule == implicit_capability::RULE.name);
+    let mut findings = Audience { config, judged: &judged, cluster, step }.sift(own, &[]).findings;
+    if let Some(fleet) = &fleet {
+        let is_gained = |finding: &Finding| fleet.gains.iter().any(|gain| gain.cause.is_bug() && *gain.capability == finding.about);
+        findings.iter_mut().filter(|finding| !is_gained(finding)).for_each(|finding| finding.level = Level::Note);
+    }
+    Finding::sort(&mut findings);
+    let in_general = || capabilities::sentence("can turn", exposures.iter().map(|exposure| (&exposure.capability, exposure.cause)));
+    let mut head = journey.head("exposure", fleet.as_ref().map_or_else(in_general, FleetReport::verdict));
+    head.warnings.extend(fleet.iter().flat_map(FleetReport::warnings));
+    Ok(ExposuresReport { head, scope: judged.scope, exposures, findings, fleet })
+}

@@ -1,0 +1,133 @@
+//! Snapshots: the facts of a report, a line each. They hold no prose, path or digest, so that they change only
+//! when the answer does.
+
+use crate::base::words::{joined, printable};
+use crate::base::{Error, Result, files, limits};
+use crate::diff::{Change, Comparer};
+use crate::drift::Drift;
+use crate::finding::Finding;
+use crate::report::diff::DiffReport;
+use crate::report::test::Failure;
+use crate::report::webhooks::WebhooksReport;
+use crate::yaml::settings::VERSION;
+use similar::{ChangeTag, TextDiff};
+use std::fmt::{Display, Write};
+use std::path::Path;
+
+const HEADER: &str = "cvosim snapshot";
+
+#[derive(Default)]
+pub struct Snapshot(String);
+
+pub fn drift_line(drift: &Drift) -> String {
+    let trigger = drift.trigger.map(|trigger| format!(" {}", trigger.name())).unwrap_or_default();
+    format!("{}{trigger} {} {}", drift.outcome.name(), drift.id, drift.edit.path)
+}
+
+impl Snapshot {
+    pub fn new() -> Self {
+        Self(format!("{HEADER} {VERSION}\n"))
+    }
+
+    pub fn append(&mut self, part: Self) {
+        self.0 += &part.0;
+    }
+
+    /// Without trailing blanks, which editors strip.
+    fn line(&mut self, indent: usize, text: impl Display) {
+        let start = self.0.len();
+        write!(self.0, "{:indent$}{text}", "").ok();
+        if !self.0[start..].bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            let line = self.0.split_off(start);
+            self.0 += &printable(&line);
+        }
+        self.0.truncate(start + self.0[start..].trim_end().len());
+        self.0.push('\n');
+    }
+
+    pub fn cluster(&mut self, label: &str) {
+        self.line(0, "");
+        self.line(0, format_args!("cluster {label}"));
+    }
+
+    pub fn findings(&mut self, findings: &[Finding]) {
+        let line = |f: &Finding| format!("{} {} {} {}", f.level, f.rule, f.id.as_ref().map_or("-".into(), ToString::to_string), f.about);
+        let mut lines: Vec<String> = findings.iter().map(line).collect();
+        lines.sort();
+        lines.iter().for_each(|line| self.line(0, line));
+    }
+
+    pub fn update(&mut self, report: &DiffReport, comparer: &Comparer) {
+        self.line(0, format_args!("before {}", joined(&report.capabilities.before.enabled, " ")));
+        self.line(0, format_args!("after {}", joined(&report.capabilities.after.enabled, " ")));
+        for gain in &report.capabilities.gained {
+            self.line(0, format_args!("gained {} {}", gain.capability, gain.cause));
+        }
+        for one in &report.exposures {
+            let lists = [joined(&one.requires, ","), joined(&one.profiles, ","), joined(&one.feature_sets, ",")];
+            self.line(0, format_args!("exposure {} {} [{}]", one.capability, one.cause, lists.join("] [")));
+        }
+        self.findings(&report.sifted.findings);
+        let mut resources: Vec<_> = report.resources.iter().filter(|resource| !resource.is_routine()).collect();
+        resources.sort_by_key(|resource| &resource.id);
+        for resource in resources {
+            self.line(0, format_args!("{} {}", resource.change.name(), resource.id));
+            // What steers a new manifest shows nowhere else.
+            if matches!(resource.change, Change::Added | Change::Deleted) {
+                let annotations = resource.manifest.steering.entries().iter().filter(|entry| !entry.key.ends_with("last-applied-configuration"));
+                annotations.for_each(|entry| self.line(2, format_args!("{}: {}", entry.key, comparer.masked(&entry.value))));
+            }
+            for field in &resource.comparison.fields {
+                self.line(2, format_args!("{}{}", field.path, if field.undelivered { " undelivered" } else { "" }));
+                field.lines().iter().for_each(|line| self.line(4, line));
+            }
+        }
+        for (how, members) in report.order.groups() {
+            members.iter().for_each(|member| self.line(0, format_args!("order {how} {}", member.replace('→', "->"))));
+        }
+    }
+
+    pub fn drifts<'a>(&mut self, edits: impl Iterator<Item = &'a Drift>) {
+        edits.for_each(|edit| self.line(0, drift_line(edit)));
+    }
+
+    pub fn webhooks(&mut self, report: &WebhooksReport) {
+        report.phases.iter().for_each(|change| self.line(0, format_args!("phase {:?} {}", change.phase, change.reason)));
+        for wiring in &report.webhooks {
+            let [port, target] = [wiring.port, wiring.target_port].map(|port| port.map_or("-".into(), |port| port.to_string()));
+            self.line(0, format_args!("webhook {} {port} {target} reachable={}", wiring.name, wiring.reachable));
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::write_atomically(path, self.0.as_bytes())
+    }
+
+    /// How the stored snapshot differs from this one, if it does.
+    pub fn compare(&self, path: &Path) -> Result<Option<Failure>> {
+        if !path.exists() {
+            return Ok(Some(format!("the snapshot {} is missing; `cvosim test --update` writes it", path.display()).into()));
+        }
+        let stored = files::read_text(path, limits::DUMP_FILE)?;
+        if stored == self.0 {
+            return Ok(None);
+        }
+        let [old, new] = [&stored, &self.0].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
+        if let Some(version) = old.first().and_then(|first| first.strip_prefix(HEADER)).filter(|version| version.trim() != VERSION.to_string()) {
+            let cause = format!("this is snapshot format{version}, and this cvosim reads format {VERSION}");
+            return Err(Error::at(format!("{}:1", path.display()), cause));
+        }
+        let (diff, mut difference) = (TextDiff::from_slices(&old, &new), Vec::new());
+        for hunk in diff.grouped_ops(1) {
+            // An indented line means little without the resource that it belongs to.
+            let start = hunk[0].new_range().start;
+            let owner = new[..new.len().min(start + 1)].iter().rposition(|line| !line.starts_with(' ')).filter(|&owner| owner < start);
+            difference.extend(owner.map(|owner| format!("  {}", new[owner])));
+            difference.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
+                format!("{} {}", if change.tag() == ChangeTag::Equal { " ".into() } else { change.tag().to_string() }, change.value())
+            }));
+        }
+        let message = format!("the report differs from {} (- stored, + now); if that is right, run `cvosim test --update`", path.display());
+        Ok((!difference.is_empty()).then_some(Failure { message, difference }))
+    }
+}
