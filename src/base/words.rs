@@ -61,7 +61,7 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
 /// A word that a shell reads back as it is.
 pub fn shell_word(text: &str) -> String {
     let plain = text.chars().all(|c| c.is_alphanumeric() || "-_./:@=,+".contains(c));
-    if plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    if plain && !text.is_empty() { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// Up to three candidates that `typed` may have meant, the likeliest first.

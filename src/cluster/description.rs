@@ -1,6 +1,7 @@
 //! What was said of a cluster, not yet checked against a release.
 
 use super::{Base, Gates};
+use crate::base::words;
 use crate::yaml::Value;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -161,12 +162,12 @@ impl From<&Flags> for Description {
     }
 }
 
-/// The flags for the capabilities, profile and feature set, as they are typed.
+/// The flags that decide what a cluster gains, as they are typed.
 impl std::fmt::Display for Flags {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let enable = self.enable.as_ref().filter(|names| !names.is_empty()).map(|names| names.join(","));
-        let values = [("baseline", &self.baseline), ("enable", &enable), ("profile", &self.profile), ("feature-set", &self.feature_set)];
-        let given = values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value.as_ref()?)));
-        f.write_str(&crate::base::words::joined(given, " "))
+        let [enable, gates] = [&self.enable, &self.feature_gates].map(|names| Some(names.as_ref()?.join(",")));
+        let values = [("baseline", &self.baseline), ("enable", &enable), ("profile", &self.profile), ("feature-set", &self.feature_set), ("feature-gates", &gates), ("exclude", &self.exclude)];
+        let given = values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", words::shell_word(value.as_ref()?))));
+        f.write_str(&words::joined(given, " "))
     }
 }

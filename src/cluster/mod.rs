@@ -70,6 +70,7 @@ pub struct Cluster {
     /// What flags narrow a judgement of all clusters to.
     pub only_profile: Option<Profile>,
     pub only_feature_set: Option<FeatureSet>,
+    pub only_exclusion: Option<String>,
     pub status: Option<UpdateStatus>,
     pub values: Vec<ClusterValue>,
     pub warnings: Vec<String>,

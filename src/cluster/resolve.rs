@@ -48,6 +48,7 @@ impl Description {
         let mut warnings = self.warnings(payloads);
         let unmanaged = check(&self.unmanaged, |names| unmanaged(names, payloads, &setting.profile, &mut warnings))?;
         let mut cluster = Cluster {
+            only_exclusion: is_flag(&self.exclusion).then(|| setting.exclusion.clone()),
             setting,
             base: base.unwrap_or(Base::Baseline(Baseline::current())),
             additional: check(&self.additional, capabilities)?.unwrap_or_default(),

@@ -12,18 +12,17 @@ pub enum Outcome {
 }
 
 /// A failed task blocks the rest of its chain and all later stages; its sibling chains finish.
+/// A task that would be skipped anyway is not counted as blocked.
 pub fn outcomes(running: Running<'_>, graph: &TaskGraph, fails: impl Fn(&Task) -> bool) -> Vec<Outcome> {
     let tasks = &running.loaded.tasks;
-    let mut outcomes = vec![Outcome::Applied; tasks.len()];
+    let unhindered = |task| if running.applies(task) { Outcome::Applied } else { Outcome::Skipped };
+    let mut outcomes: Vec<Outcome> = tasks.iter().map(unhindered).collect();
     for task in tasks {
-        if outcomes[task.index] == Outcome::Blocked {
-            continue;
-        }
-        if !running.applies(task) {
-            outcomes[task.index] = Outcome::Skipped;
-        } else if fails(task) {
+        if outcomes[task.index] == Outcome::Applied && fails(task) {
             outcomes[task.index] = Outcome::Failed;
-            graph.behind(task.index).for_each(|behind| outcomes[behind] = Outcome::Blocked);
+            for behind in graph.behind(task.index).filter(|&behind| running.applies(&tasks[behind])) {
+                outcomes[behind] = Outcome::Blocked;
+            }
         }
     }
     outcomes

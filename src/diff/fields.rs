@@ -15,7 +15,7 @@ pub struct Difference {
     pub path: FieldPath,
     pub before: Option<Value>,
     pub after: Option<Value>,
-    /// The same keyed items in another order; `before` and `after` list the keys.
+    /// The same items in another order; `before` and `after` list them, by key if they have one.
     pub is_reorder: bool,
 }
 
@@ -94,6 +94,10 @@ impl Walk {
     }
 
     fn aligned(&mut self, before: &[Value], after: &[Value]) {
+        if before != after && before.len() == after.len() && tally(before) == tally(after) {
+            let [was, is] = [before, after].map(|items| Value::list(items.iter().cloned()));
+            return self.record(Some(&was), Some(&is), true);
+        }
         for operation in similar::capture_diff_slices(Algorithm::Myers, before, after) {
             let (tag, old, new) = operation.as_tag_tuple();
             if tag == DiffTag::Replace && old.len() == new.len() {
@@ -104,6 +108,12 @@ impl Walk {
             }
         }
     }
+}
+
+fn tally(items: &[Value]) -> HashMap<&Value, usize> {
+    let mut tally = HashMap::new();
+    items.iter().for_each(|item| *tally.entry(item).or_default() += 1);
+    tally
 }
 
 fn is_keyed(items: &[Value], key: &str) -> bool {

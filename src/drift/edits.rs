@@ -109,7 +109,7 @@ impl Drifts {
             let skipped = || running.skipped(loaded.task_of(manifest)?).map(|skipped| skipped.to_string());
             match loaded.dropped(manifest).map(|dropped| dropped.to_string()).or_else(skipped) {
                 Some(_) if loaded.is_tombstone(manifest) => continue,
-                Some(reason) => drifts.managed(running, manifest, live, &Surroundings { cluster_version_uid: None, proxy }, Some(&reason)),
+                Some(reason) => drifts.managed(running, manifest, live, &surroundings, Some(&reason)),
                 None => drifts.whole(manifest, Fate::Kept, "it has a tombstone, which deletes only during an update"),
             }
             seen.insert(manifest.id.clone());
@@ -140,10 +140,6 @@ impl Drifts {
         let live = live.value.with("apiVersion", wanted["apiVersion"].clone());
         let merged = if left_out.is_some() { live.clone() } else { merge::merge(&wanted, &live, release) };
         let handler = Handler::of(&wanted, release);
-        if merged == live && !matches!(handler, Handler::Typed(_)) {
-            // An owner that nothing will ever set is no edit.
-            wanted = wanted.set("metadata.ownerReferences", live.at("metadata.ownerReferences"));
-        }
         let why_kept = |difference: &Difference| match (left_out, handler) {
             (Some(reason), _) => format!("the operator does not apply its manifest: {reason}"),
             (_, Handler::CreateOnly) => "the manifest is create-only".into(),
@@ -177,7 +173,7 @@ impl Drifts {
         let mut kept = diff::differences(&wanted, &merged);
         kept.retain(|left| {
             let is_rewritten = reverted.iter().any(|undone| undone.path == left.path);
-            !left.is_reorder && !is_rewritten && edits.iter().any(|edit| edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b))
+            !is_rewritten && edits.iter().any(|edit| edit.is_reorder == left.is_reorder && edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b))
         });
         for (differences, outcome) in [(reverted, Fate::Reverted), (kept, Fate::Kept)] {
             for difference in differences {

@@ -50,6 +50,16 @@ impl Judged {
         Self { scope: Scope { profiles, feature_sets }, settings }
     }
 
+    /// The clusters of the outgoing release. Exact gates and an exclusion hold for all of them, if a flag gave them.
+    pub fn for_exposure(cluster: &Cluster, hop: &Hop) -> Self {
+        let mut judged = Self::new(cluster, &hop.from.release.feature_sets);
+        for setting in &mut judged.settings {
+            setting.gates.exact.clone_from(&cluster.setting.gates.exact);
+            setting.exclusion = cluster.only_exclusion.clone().unwrap_or_default();
+        }
+        judged
+    }
+
     /// A cluster with gates, an exclusion or a profile of its own is one more setting.
     pub fn including(mut self, setting: &Setting) -> Self {
         if !self.settings.contains(setting) {

@@ -88,7 +88,7 @@ pub struct ExposureReport {
 impl ExposureReport {
     /// For all clusters of the outgoing release, as far as `cluster` narrows them. Bugs come first.
     pub fn all(judge: &Judge, cluster: &Cluster) -> Result<Vec<Self>> {
-        let judged = Judged::new(cluster, &judge.hop.from.release.feature_sets);
+        let judged = Judged::for_exposure(cluster, &judge.hop);
         let transitions = judged.settings.iter().map(|setting| judge.hop.transition(setting)).collect::<Result<Vec<_>>>()?;
         Ok(cvo::exposures(&transitions).into_iter().map(|exposure| Self::new(exposure, judge, &judged)).collect())
     }
@@ -102,6 +102,8 @@ impl ExposureReport {
             enable: (!requires.is_empty()).then(|| requires.iter().map(ToString::to_string).collect()),
             profile: profiles.first().filter(|first| **first != Profile::default()).map(ToString::to_string),
             feature_set: feature_sets.first().filter(|first| **first != FeatureSet::default()).map(ToString::to_string),
+            feature_gates: judged.settings.first().and_then(|all| Some(all.gates.exact.as_ref()?.iter().map(ToString::to_string).collect())),
+            exclude: judged.settings.first().map(|all| all.exclusion.clone()).filter(|name| !name.is_empty()),
             ..Flags::default()
         };
         let [from, to] = [&judge.hop.from, &judge.hop.to].map(|payload| &payload.origin);

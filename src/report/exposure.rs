@@ -21,7 +21,7 @@ pub struct ExposuresReport {
 pub fn exposure(journey: &Journey, config: &Config, fleet: Option<FleetReport>) -> Result<ExposuresReport> {
     let ((judge, step), cluster) = (journey.first(), &journey.cluster);
     let exposures = ExposureReport::all(judge, cluster)?;
-    let judged = Judged::new(cluster, &judge.hop.from.release.feature_sets).including(&cluster.setting);
+    let judged = Judged::for_exposure(cluster, &judge.hop).including(&cluster.setting);
     let all = judge.findings(&judged)?;
     let own = all.iter().filter(|finding| finding.rule == implicit_capability::RULE.name);
     let mut findings = Audience { config, judged: &judged, cluster, step }.sift(own, &[]).findings;

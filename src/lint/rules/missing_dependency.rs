@@ -13,8 +13,9 @@ pub static RULE: Rule = Rule {
     needs_from: false,
     summary: "A manifest applies where something that it needs does not.",
     details: "Its Namespace, its CRD, its bound role, or its pods' ServiceAccount, ConfigMap or Secret is defined in \
-        the payload, but for other profiles, feature sets, gates or capabilities. It is a warning if only a bound role \
-        is missing, since the API server takes such a binding.",
+        the payload, but for other profiles, feature sets, gates or capabilities. It is a warning where the task can still succeed: \
+        for a bound role, for a provider that the Default feature set gets, and for one that includes no profile, \
+        which something else must make.",
     quiet: "The manifest is a tombstone, the volume is optional, or only a binding's subject is missing. On \
         ibm-cloud-managed, the provider is in manifests/, which the host installs.",
     fix: "give both the same profiles, feature sets, gates and capabilities. Adding a capability to an object that has \
@@ -35,9 +36,16 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         let is_always = missing.iter().any(|((lacks, _), _)| lacks.is_empty());
         let lacks = missing.iter().filter(|_| !is_always).flat_map(|((lacks, _), _)| lacks.clone()).collect();
         let hit = Hit::new(user, first.spot(user), message).related(provider.clone()).items(names());
-        let fails = missing.iter().any(|(_, needed)| !needed.id.is_any(kind::ROLES));
+        let fails = missing.iter().any(|((lacks, _), needed)| stops_update(needed, lacks, configuration));
         hits.push(hit.when(target.needs(user).clone(), lacks).unless(fails, Level::Warning));
     }
+}
+
+fn stops_update(needed: &Dependency, lacks: &Capabilities, configuration: &Configuration<'_>) -> bool {
+    let mut providers = configuration.target.reading.with_id(&needed.id);
+    let is_made_elsewhere = providers.all(|provider| provider.steering.profiles.is_empty());
+    let is_left_from_default = lacks.is_empty() && configuration.default.find(&needed.id).is_some();
+    !(needed.id.is_any(kind::ROLES) || is_made_elsewhere || is_left_from_default)
 }
 
 /// The capabilities whose lack keeps the provider out (none, if it is out anyway), and where that shows.
