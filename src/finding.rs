@@ -153,14 +153,17 @@ pub struct Finding {
     /// It tells of no fault, so it stays a note whatever level its rule is given.
     #[serde(skip)]
     pub is_aside: bool,
+    /// It is a note only because it bites other clusters, or an update that the operator refuses.
+    #[serde(skip)]
+    pub is_elsewhere: bool,
 }
 
 impl Finding {
     pub fn new(rule: &'static str, level: Level, message: String, place: Place, fix: String) -> Self {
         let (related, notes, configurations, bites, items) = Default::default();
-        let (id, about, fingerprint, hop, is_aside) = Default::default();
+        let (id, about, fingerprint, hop, is_aside, is_elsewhere) = Default::default();
         let finding =
-            Self { rule, level, message, id, about, place, related, notes, fix, configurations, bites, fingerprint, hop, items, is_aside };
+            Self { rule, level, message, id, about, place, related, notes, fix, configurations, bites, fingerprint, hop, items, is_aside, is_elsewhere };
         finding.about(None, "")
     }
 
@@ -171,9 +174,14 @@ impl Finding {
 
     pub fn sort(findings: &mut [Self]) {
         fn key(f: &Finding) -> impl Ord {
-            (std::cmp::Reverse(f.level), f.rule, &f.place.file, f.place.line, &f.id, &f.about)
+            (std::cmp::Reverse(f.level), f.is_elsewhere, f.rule, &f.place.file, f.place.line, &f.id, &f.about)
         }
         findings.sort_by(|a, b| key(a).cmp(&key(b)));
+    }
+
+    /// Whether two neighbours in sorted order are shown under one heading.
+    pub fn is_grouped_with(&self, other: &Self) -> bool {
+        (self.level, self.is_elsewhere, self.rule) == (other.level, other.is_elsewhere, other.rule)
     }
 
     /// `2 errors, 1 note`

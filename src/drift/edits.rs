@@ -1,7 +1,7 @@
 //! Each difference between a live object and its manifest, and what the next pass does to it.
 
 use super::live::LiveObject;
-use super::{Dump, Owner, expected};
+use super::{Dump, Owner, expected, pruned};
 use crate::cvo::merge::{self, Handler, Surroundings};
 use crate::cvo::Running;
 use crate::diff::{self, Difference, FieldChange};
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 const OPERATOR: &str = "cluster-version-operator";
-const NEXT_PASS: &str = "on its next pass, which starts 2 to 4 minutes after the last one ended";
+const NEXT_PASS: &str = "on its next pass (2 to 4 minutes apart)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -145,7 +145,7 @@ impl Drifts {
             (_, Handler::CreateOnly) => "the manifest is create-only".into(),
             (_, Handler::Generic) if difference.path.is_under("metadata") => "for this kind, metadata alone causes no write".into(),
             (_, Handler::Generic) => "the manifest lacks this top-level field, so it is left alone".into(),
-            _ if difference.before.is_none() => "the operator leaves alone what is added here".into(),
+            _ if difference.before.is_none() => "the operator neither compares nor removes what is added here".into(),
             _ => format!("the operator of {} ignores this field", release.minor),
         };
         let why_reverted = match handler {
@@ -176,7 +176,7 @@ impl Drifts {
             !is_rewritten && edits.iter().any(|edit| edit.is_reorder == left.is_reorder && edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b))
         });
         for (differences, outcome) in [(reverted, Fate::Reverted), (kept, Fate::Kept)] {
-            for difference in differences {
+            for difference in differences.into_iter().filter(|difference| !pruned::is_pruned(case.id, difference)) {
                 let filler = expected::filled_in_by(case.id, &wanted, &live, &difference);
                 self.found.push(case.drift(difference, outcome, filler));
             }

@@ -4,6 +4,7 @@ mod edits;
 mod expected;
 mod live;
 mod owners;
+mod pruned;
 
 pub use edits::{Drift, Drifts, Fate, Trigger};
 pub use live::Dump;

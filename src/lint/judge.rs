@@ -6,7 +6,7 @@ use crate::base::{Memo, Result};
 use crate::cluster::{Cluster, Setting};
 use crate::cvo::{Hop, Loaded};
 use crate::diff::Comparer;
-use crate::finding::{Bite, Finding, Level, Scope};
+use crate::finding::{Bite, Finding, Scope};
 use crate::payload::{Manifest, Payload, Spot, annotation};
 use crate::release::{FeatureSet, Profile};
 use rayon::prelude::*;
@@ -199,7 +199,8 @@ fn fold(rule: &Rule, hits: &[(usize, &Hit)], settings: &[Setting], scope: &Scope
     finding.configurations.dedup();
     let worst = finding.configurations.iter().filter(|bite| bite.level == finding.level);
     finding.bites = scope.describe(worst.map(|bite| (&bite.profile, &bite.feature_set, &bite.condition)));
-    if finding.level == Level::Note && finding.is_aside && rule.needs_from {
+    finding.is_elsewhere = finding.is_aside && finding.id.is_some();
+    if finding.is_aside && rule.needs_from {
         finding.notes.push("the operator refuses a minor update in these feature sets".into());
     }
     Some(finding)

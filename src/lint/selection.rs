@@ -54,7 +54,7 @@ impl Audience<'_> {
             Some(here) if here == finding.level => {}
             Some(here) => shown.level = here.min(level),
             None => {
-                shown.level = Level::Note;
+                (shown.level, shown.is_elsewhere) = (Level::Note, true);
                 shown.notes.push("it does not bite the cluster that was described".into());
             }
         }

@@ -27,8 +27,11 @@ impl TurnedOn<'_> {
     }
 
     pub fn details(&self) -> String {
-        let through = self.resources.first().map(|_| format!("through {}", words::some_of(self.resources.iter().map(|r| r.id.short()), 1)));
-        let brings = self.brings.filter(|&number| number > 0).map(|number| format!("brings {}", words::count(number, "resource")));
+        let through = self.resources.first().map(|_| match self.resources {
+            [only] => format!("through {}", only.id.short()),
+            all => format!("through {}", words::count(all.len(), "resource")),
+        });
+        let brings = self.brings.filter(|&number| number > 0).map(|number| format!("brings {number} more"));
         let parts = [self.hop.map(Into::into), self.clusters.map(Into::into).or(through), brings];
         words::joined(parts.into_iter().flatten(), "; ")
     }
@@ -51,7 +54,7 @@ pub fn preparation(report: &DiffReport) -> Vec<String> {
     let preparation = &report.preparation;
     let acks = preparation.admin_acks.iter().map(|ack| format!("Acknowledge `{}` in configmap/admin-acks.", ack.key));
     let credentials = Some(preparation.credentials.len()).filter(|&number| number > 0).map(|number| {
-        format!("With manual credentials, prepare {} (`cvosim extract --credentials-requests`).", words::count(number, "new or changed CredentialsRequest"))
+        format!("With manual credentials, prepare {} (`cvosim extract`).", words::count(number, "new or changed CredentialsRequest"))
     });
     let nodes = preparation.node_image_changes.map(|changes| match changes {
         true => "The node image changes, so every node reboots.".into(),

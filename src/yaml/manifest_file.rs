@@ -1,8 +1,9 @@
 //! Cuts a manifest file into documents as Kubernetes' YAML-or-JSON decoder does.
 
-use super::tree::{Builder, json_values};
-use super::{Fault, Span, Value};
+use super::tree::{Builder, Dialect, json_values};
+use super::{Fault, Span, Value, go_syntax};
 use crate::base::limits;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// How far the decoder looks for a `{`.
@@ -40,26 +41,45 @@ impl ManifestText {
             if let Some(fault) = json_fault.as_ref().filter(|_| parts.len() > 1) {
                 return Err(fault.clone());
             }
+            let mut parts: Vec<_> = parts.into_iter().map(|part| (part, Dialect::Json)).collect();
             if let Some(from) = yaml_from {
                 if let Some(offset) = not_utf8 {
                     return Err(Fault::new(offset, "this is not UTF-8 text"));
                 }
-                refuse_control_characters(&text, from)?;
-                parts.extend(yaml_parts(&text, from)?);
+                go_syntax::refuse_control_characters(&text, from)?;
+                parts.extend(yaml_parts(&text, from)?.into_iter().map(|part| (part, Dialect::Go)));
             }
-            documents(&text, parts)
+            documents(&text, &parts)
         };
         Self { documents: read(), json_fault, text }
     }
 }
 
-fn documents(text: &str, parts: Vec<Range<usize>>) -> Result<Vec<Document>, Fault> {
-    let mut builder = Builder::new(limits::MANIFEST_VALUES);
+/// go-yaml lets a comment touch what is before it. The parser does not, so each such comment is blanked in a copy.
+fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Document>, Fault> {
+    let mut text = Cow::Borrowed(text);
+    let mut bytes_read = 0;
+    loop {
+        let fault = match parse_parts(&text, parts) {
+            Err(fault) if fault.is_touching_comment && text[fault.offset..].starts_with('#') => fault,
+            done => return done,
+        };
+        bytes_read += text.len() as u64;
+        if bytes_read > limits::MANIFEST_FILE.most {
+            return Err(fault);
+        }
+        let length = text[fault.offset..].find(['\r', '\n']).unwrap_or(1);
+        text.to_mut().replace_range(fault.offset..fault.offset + length, &" ".repeat(length));
+    }
+}
+
+fn parse_parts(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Document>, Fault> {
+    let mut builder = Builder::new(text, limits::MANIFEST_VALUES);
     let mut documents = Vec::new();
-    for part in parts {
-        let mut events = builder.start(text, part.clone());
+    for (part, dialect) in parts {
+        let mut events = builder.start(part.clone(), *dialect);
         if let Some(value) = builder.document(&mut events)?.filter(|value| !value.is_null()) {
-            documents.push(Document { value, span: Span::new(part) });
+            documents.push(Document { value, span: Span::new(part.clone()) });
         }
     }
     Ok(documents)
@@ -84,22 +104,4 @@ fn yaml_parts(text: &str, from: usize) -> Result<Vec<Range<usize>>, Fault> {
     }
     parts.push(start..text.len());
     Ok(parts)
-}
-
-/// go-yaml refuses these anywhere, comments included.
-fn refuse_control_characters(text: &str, from: usize) -> Result<(), Fault> {
-    const BLOCK: usize = 256;
-    let unusual = |byte: u8| ((byte < b' ') & (byte != b'\n')) | (byte > b'~');
-    let refused = |c: char| (c.is_control() && !"\t\n\r\u{85}".contains(c)) || c == '\u{fffe}' || c == '\u{ffff}';
-    for (number, block) in text.as_bytes()[from..].chunks(BLOCK).enumerate() {
-        // No early exit, so that the compiler checks a whole block in a few vector instructions.
-        if block.iter().fold(false, |found, &byte| found | unusual(byte)) {
-            let start = from + number * BLOCK;
-            let starts_refused = |&offset: &usize| text.get(offset..).is_some_and(|rest| rest.starts_with(refused));
-            if let Some(offset) = (start..start + block.len()).find(starts_refused) {
-                return Err(Fault::new(offset, "control characters are not allowed"));
-            }
-        }
-    }
-    Ok(())
 }

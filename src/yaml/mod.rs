@@ -1,5 +1,6 @@
 //! Text to one value type, read as Go reads it.
 
+mod go_syntax;
 mod manifest_file;
 mod path;
 mod scalar;

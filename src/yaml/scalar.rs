@@ -32,8 +32,7 @@ pub fn plain(text: &str) -> Data {
         ".nan" | ".NaN" | ".NAN" => Some(Data::Float(f64::NAN)),
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Some(Data::Float(f64::INFINITY)),
         "-.inf" | "-.Inf" | "-.INF" => Some(Data::Float(f64::NEG_INFINITY)),
-        _ if text.starts_with('.') => float(text),
-        _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '-') => {
+        _ if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) && !text.starts_with("._") => {
             let digits = text.replace('_', "");
             integer(&digits).or_else(|| float(&digits))
         }

@@ -1,9 +1,9 @@
 //! Builds values from the parser's events.
 
-use super::{Data, Entry, Span, Value, line_at, scalar};
+use super::{Data, Entry, Span, Value, go_syntax, line_at, scalar};
 use crate::base::limits::{self, Limit};
 use crate::base::{Error, Result};
-use granit_parser::{Event, Parser, ScalarStyle, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -12,11 +12,12 @@ use std::ops::Range;
 pub struct Fault {
     pub offset: usize,
     pub cause: String,
+    pub(super) is_touching_comment: bool,
 }
 
 impl Fault {
     pub fn new(offset: usize, cause: impl Into<String>) -> Self {
-        Self { offset, cause: cause.into() }
+        Self { offset, cause: cause.into(), is_touching_comment: false }
     }
 
     pub fn in_file(&self, path: &str, text: &str) -> Error {
@@ -27,13 +28,13 @@ impl Fault {
 /// The documents of a file that a person or `oc` wrote: a YAML stream, or JSON values one after another.
 /// Unlike the operator, this refuses a repeated key, which usually means two files were joined without `---`.
 pub fn read_stream(text: &str, path: &str) -> Result<Vec<Value>> {
-    let mut builder = Builder { refuses_repeats: true, ..Builder::new(limits::DUMP_VALUES) };
+    let mut builder = Builder::new(text, limits::DUMP_VALUES);
     let (json, fault) = json_values(text);
     let whole = 0..text.len();
     let parts = if fault.is_none() && text.trim_start().starts_with('{') { json } else { vec![whole] };
     let mut documents = Vec::new();
     for part in parts {
-        let mut events = builder.start(text, part);
+        let mut events = builder.start(part, Dialect::Standard);
         while let Some(document) = builder.document(&mut events).map_err(|fault| fault.in_file(path, text))? {
             documents.push(document);
         }
@@ -69,9 +70,21 @@ struct Weight {
     bytes: u64,
 }
 
-pub struct Builder {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// A manifest in YAML.
+    Go,
+    /// A manifest that is known to be valid JSON.
+    Json,
+    /// Any other file.
+    Standard,
+}
+
+pub struct Builder<'t> {
+    text: &'t str,
     most_values: Limit,
-    refuses_repeats: bool,
+    dialect: Dialect,
+    in_flow: bool,
     /// Where the part being parsed starts in the whole text.
     base: usize,
     /// The items and entries of all open collections, so that each finished one takes a single allocation.
@@ -83,15 +96,15 @@ pub struct Builder {
     deepest: u64,
 }
 
-impl Builder {
-    pub fn new(most_values: Limit) -> Self {
+impl<'t> Builder<'t> {
+    pub fn new(text: &'t str, most_values: Limit) -> Self {
         let (total, aliased) = Default::default();
         let (items, entries, anchors) = Default::default();
-        Self { most_values, refuses_repeats: false, base: 0, items, entries, anchors, total, aliased, deepest: 0 }
+        Self { text, most_values, dialect: Dialect::Standard, in_flow: false, base: 0, items, entries, anchors, total, aliased, deepest: 0 }
     }
 
-    pub fn start<'a>(&mut self, text: &'a str, part: Range<usize>) -> Events<'a> {
-        self.base = part.start;
+    pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
+        (self.base, self.dialect) = (part.start, dialect);
         let options = granit_parser::options! {
             bom_inside_document_as_content: true,
             block_scalar_eof_without_line_feed: true,
@@ -99,7 +112,7 @@ impl Builder {
             flow_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
             block_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
         };
-        Parser::new_from_str_with_options(&text[part], options)
+        Parser::new_from_str_with_options(&self.text[part], options)
     }
 
     /// The next document. Nothing after its last value is read, as in Go.
@@ -119,7 +132,10 @@ impl Builder {
         let offset = |marker: &granit_parser::Marker| self.base + marker.byte_offset().unwrap_or_default();
         match events.next_event() {
             Some(Ok((event, span))) => Ok((event, Span::new(offset(&span.start)..offset(&span.end)))),
-            Some(Err(error)) => Err(Fault::new(offset(error.marker()), error.info())),
+            Some(Err(error)) => {
+                let is_touching_comment = matches!(error.kind(), ErrorKind::CommentNotSeparated);
+                Err(Fault { is_touching_comment, ..Fault::new(self.text.floor_char_boundary(offset(error.marker())), error.info()) })
+            }
             None => Err(Fault::new(self.base, "the text ends too soon")),
         }
     }
@@ -141,6 +157,7 @@ impl Builder {
         let data = match event {
             Event::Scalar { value, style, tag, .. } => {
                 self.total.bytes += value.len() as u64;
+                self.refuse(span, |text| go_syntax::refused_scalar(text.get(span.range())?, style, self.in_flow))?;
                 match (tag, style) {
                     (Some(tag), _) => {
                         let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
@@ -150,8 +167,13 @@ impl Builder {
                     (None, _) => Data::Text(value.as_ref().into()),
                 }
             }
-            Event::SequenceStart { .. } => self.list(events, depth + 1)?,
-            Event::MappingStart { .. } => self.map(events, depth + 1)?,
+            Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
+                let outside = std::mem::replace(&mut self.in_flow, matches!(style, StructureStyle::Flow));
+                let is_list = matches!(event, Event::SequenceStart { .. });
+                let data = if is_list { self.list(events, depth + 1)? } else { self.map(events, depth + 1)? };
+                self.in_flow = outside;
+                data
+            }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
             _ => return Err(at(span, "expected a value")),
         };
@@ -162,6 +184,10 @@ impl Builder {
         }
         self.deepest = self.deepest.max(deepest_outside);
         Ok(value)
+    }
+
+    fn refuse(&self, span: Span, objection: impl FnOnce(&str) -> Option<&'static str>) -> Result<(), Fault> {
+        (self.dialect == Dialect::Go).then(|| objection(self.text)).flatten().map_or(Ok(()), |cause| Err(at(span, cause)))
     }
 
     fn check_limits(&self, span: Span) -> Result<(), Fault> {
@@ -199,6 +225,7 @@ impl Builder {
             match self.next(events)? {
                 (Event::SequenceEnd { .. }, _) => return Ok(Data::List(self.items.drain(from..).collect())),
                 (event, span) => {
+                    self.refuse(span, |text| go_syntax::refused_item(text.get(..span.range().start).filter(|_| !self.in_flow)?))?;
                     let item = self.value(events, event, span, depth)?;
                     self.items.push(item);
                 }
@@ -232,10 +259,10 @@ impl Builder {
                 return Err(at(key_span, "`<<` takes a map or a list of maps"));
             }
             // Go merges where the key stands, over what came before. The standard lets a map's own keys win.
-            let target = if self.refuses_repeats { &mut merged } else { &mut self.entries };
+            let target = if self.dialect == Dialect::Standard { &mut merged } else { &mut self.entries };
             target.extend(sources.iter().rev().flat_map(Value::entries).cloned());
         }
-        if self.refuses_repeats {
+        if self.dialect == Dialect::Standard {
             self.entries[from..].sort_by(|a, b| a.key.cmp(&b.key));
             if let Some(pair) = self.entries[from..].windows(2).find(|pair| pair[0].key == pair[1].key) {
                 return Err(at(pair[1].key_span, "this key is repeated; is a `---` missing between two objects?"));

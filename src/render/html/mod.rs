@@ -42,7 +42,7 @@ impl Page<'_> {
     }
 
     fn finding_groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.report.sifted.findings.chunk_by(|a, b| (a.level, a.rule) == (b.level, b.rule))
+        self.report.sifted.findings.chunk_by(Finding::is_grouped_with)
     }
 
     fn position(&self, id: &ResourceId) -> Option<usize> {

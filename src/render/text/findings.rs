@@ -53,7 +53,11 @@ impl Page {
         let (full, folded) = findings.split_at(findings.iter().position(is_folded).unwrap_or(findings.len()));
         full.iter().for_each(|finding| self.finding(finding));
         self.gap();
-        for group in folded.chunk_by(|a, b| (a.level, a.rule) == (b.level, b.rule)) {
+        let mut first_elsewhere = true;
+        for group in folded.chunk_by(Finding::is_grouped_with) {
+            if group[0].is_elsewhere && std::mem::take(&mut first_elsewhere) {
+                self.styled_line(DIM, "Only on other clusters, or where the operator refuses the update:");
+            }
             let label = format!("{}[{}]", group[0].level, group[0].rule);
             let more = if group.len() > 1 && examples == 0 { format!(" (and {} more)", group.len() - 1) } else { String::new() };
             self.put(style_of(Some(group[0].level)), label);

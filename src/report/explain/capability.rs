@@ -67,7 +67,8 @@ fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<
         Some(trigger) => implicit_capability::fix(trigger),
         None => "none is needed, and a cluster cannot opt out",
     };
-    report.point("effect", format!("it cannot be turned off again, and brings {}", words::count(details.brings.len(), "more resource")));
+    let brings = if details.brings.is_empty() { "nothing new".into() } else { words::count(details.brings.len(), "more resource") };
+    report.point("effect", format!("it cannot be turned off again, and brings {brings}"));
     report.point("fix", fix);
     report.gain = Some(details);
     Ok(())
