@@ -68,8 +68,8 @@ impl Place {
             let from = text.floor_char_boundary(line_start.max(quotable.start).max(start.saturating_sub(CONTEXT)));
             let to = text.floor_char_boundary(line_end.min(quotable.end).min(start + CONTEXT));
             let end = text.floor_char_boundary(span.range().end.clamp(start, to));
-            let [before, marked, after] =
-                [from..start, start..end, end..to].map(|part| words::printable(&text[part].replace('\t', " ")).into_owned());
+            let [before, marked, after] = [from..start, start..end, end..to]
+                .map(|part| words::printable(&text[part].replace('\t', " ")).into_owned());
             Excerpt { marked: before.len()..before.len() + marked.len(), text: before + &marked + &after }
         });
         Self {
@@ -162,8 +162,24 @@ impl Finding {
     pub fn new(rule: &'static str, level: Level, message: String, place: Place, fix: String) -> Self {
         let (related, notes, configurations, bites, items) = Default::default();
         let (id, about, fingerprint, hop, is_aside, is_elsewhere) = Default::default();
-        let finding =
-            Self { rule, level, message, id, about, place, related, notes, fix, configurations, bites, fingerprint, hop, items, is_aside, is_elsewhere };
+        let finding = Self {
+            rule,
+            level,
+            message,
+            id,
+            about,
+            place,
+            related,
+            notes,
+            fix,
+            configurations,
+            bites,
+            fingerprint,
+            hop,
+            items,
+            is_aside,
+            is_elsewhere,
+        };
         finding.about(None, "")
     }
 
@@ -203,7 +219,10 @@ pub struct Scope {
 
 impl Scope {
     /// `clusters without `Console`, on ibm-cloud-managed`
-    pub fn describe<'a>(&self, bites: impl IntoIterator<Item = (&'a Profile, &'a FeatureSet, &'a Condition)>) -> String {
+    pub fn describe<'a>(
+        &self,
+        bites: impl IntoIterator<Item = (&'a Profile, &'a FeatureSet, &'a Condition)>,
+    ) -> String {
         let mut sets: BTreeMap<(&Condition, &Profile), BTreeSet<&FeatureSet>> = BTreeMap::new();
         for (profile, feature_set, condition) in bites {
             sets.entry((condition, profile)).or_default().insert(feature_set);

@@ -23,7 +23,8 @@ impl Bars {
         let Ok(mut bars) = self.by_image.lock() else { return };
         let bar = bars.entry(progress.image.into()).or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:30} {bytes:>10} of {total_bytes}  {wide_msg}");
-            let bar = ProgressBar::new(progress.total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let bar =
+                ProgressBar::new(progress.total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             self.group.add(bar.with_message(progress.image.to_owned()))
         });
         bar.set_position(progress.done);

@@ -89,7 +89,10 @@ impl<'a> Context<'a> {
             self.standard_input = Some(files::read_all(input, 0, limits::DUMP_FILE, "standard input")?);
         }
         let bytes = self.standard_input.as_deref().unwrap_or_default();
-        Ok(paths.iter().map(|path| if is_standard(path) { Input::StandardInput(bytes) } else { Input::Path(path) }).collect())
+        Ok(paths
+            .iter()
+            .map(|path| if is_standard(path) { Input::StandardInput(bytes) } else { Input::Path(path) })
+            .collect())
     }
 
     /// Flags override files.
@@ -148,7 +151,8 @@ impl<'a> Context<'a> {
     pub fn usage(&mut self, usage: &clap::Error) -> Exit {
         let text = usage.render();
         if usage.use_stderr() {
-            let lines = text.to_string().lines().map(|line| words::printable(line).into_owned() + "\n").collect::<String>();
+            let lines =
+                text.to_string().lines().map(|line| words::printable(line).into_owned() + "\n").collect::<String>();
             self.streams.errors.write_all(lines.as_bytes()).ok();
             return Exit::BadInput;
         }

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::Output;
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::cluster::Flags;
 use crate::diff::Filter;

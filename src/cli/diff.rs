@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{ConfigFlag, FailOn, Output, Subject};
+use super::{Context, Exit};
 use crate::base::{Error, Result};
 use crate::diff::Filter;
 use crate::report::Journey;
@@ -7,8 +7,10 @@ use crate::report::diff::{DiffReport, diff};
 
 /// Show what an update does: capabilities, findings, resources and order
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim diff 4.18.3 4.19.0\n  cvosim diff old/ new/ --baseline None --enable Console\n  \
-    cvosim diff --cluster must-gather.tar.gz 4.19.0\n  cvosim diff p/ p/ --overlay cluster-dns-operator=./manifests")]
+#[command(
+    after_help = "Examples:\n  cvosim diff 4.18.3 4.19.0\n  cvosim diff old/ new/ --baseline None --enable Console\n  \
+    cvosim diff --cluster must-gather.tar.gz 4.19.0\n  cvosim diff p/ p/ --overlay cluster-dns-operator=./manifests"
+)]
 pub struct Arguments {
     /// FROM, TO and any further hops. With --cluster, TO alone is enough
     #[arg(required = true, value_name = "PAYLOAD")]
@@ -30,7 +32,8 @@ impl Arguments {
         let (config, description) = (self.config.read()?, context.description(&self.subject.cluster)?);
         let mut names = self.payloads;
         if names.len() == 1 {
-            let missing = Error::new("`diff` needs two payloads").help("give FROM and TO, or a --cluster whose ClusterVersion names its release image");
+            let missing = Error::new("`diff` needs two payloads")
+                .help("give FROM and TO, or a --cluster whose ClusterVersion names its release image");
             names.insert(0, description.release_image().ok_or(missing)?.into());
         }
         let journey = Journey::new(&Journey::judges(&context.open(names, &self.subject)?), &description)?;

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{FailOn, Output, Subject};
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::cluster;
 use crate::drift::{Dump, Owners};

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{Output, Subject};
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::report::Journey;
 use crate::report::explain::{self, ExplainReport};

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{ConfigFlag, FailOn, Output, Subject};
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::cluster;
 use crate::report::Journey;
@@ -34,7 +34,8 @@ impl Arguments {
         let clusters = context.inputs(&self.fleet)?.into_iter().map(cluster::read_fleet).collect::<Result<Vec<_>>>()?;
         let judges = Journey::judges(&context.open([self.from, self.to], &self.subject)?);
         let journey = Journey::new(&judges, &description)?;
-        let fleet = (!clusters.is_empty()).then(|| FleetReport::new(&judges, &description, clusters.into_iter().flatten().collect()));
+        let fleet = (!clusters.is_empty())
+            .then(|| FleetReport::new(&judges, &description, clusters.into_iter().flatten().collect()));
         context.report(&exposure(&journey, &config, fleet.transpose()?)?, &self.output, self.fail_on.level())
     }
 }

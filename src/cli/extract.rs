@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{Output, Subject, Target};
+use super::{Context, Exit};
 use crate::base::{Error, Result, files, limits};
 use crate::report::extract::{ExtractReport, ExtractedFile, extract};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,9 @@ use std::{fs, io};
 
 /// Write out the manifests that a cluster will get, implicit capabilities included
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cvosim extract 4.19.0 --from 4.18.3 --cluster must-gather/ --credentials-requests --to requests/")]
+#[command(
+    after_help = "Example:\n  cvosim extract 4.19.0 --from 4.18.3 --cluster must-gather/ --credentials-requests --to requests/"
+)]
 pub struct Arguments {
     #[command(flatten)]
     target: Target,
@@ -62,7 +64,9 @@ fn earlier_extract(folder: &Path) -> Result<Vec<PathBuf>> {
 fn replace(folder: &Path, earlier: &[PathBuf], files: &[ExtractedFile]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let staging = tempfile::tempdir_in(folder)?;
-    files.iter().try_for_each(|file| fs::write(staging.path().join(&file.file), stamp(file.text.as_bytes()) + &file.text))?;
+    files
+        .iter()
+        .try_for_each(|file| fs::write(staging.path().join(&file.file), stamp(file.text.as_bytes()) + &file.text))?;
     earlier.iter().try_for_each(fs::remove_file)?;
     files.iter().try_for_each(|file| fs::rename(staging.path().join(&file.file), folder.join(&file.file)))
 }

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{ConfigFlag, FailOn, Output, Subject, Target};
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::report::lint::{LintReport, lint};
 

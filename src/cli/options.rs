@@ -84,7 +84,8 @@ impl Subject {
         let mut overlays = BTreeMap::new();
         for given in &self.overlay {
             let parts = given.split_once('=').filter(|(tag, _)| !tag.is_empty() && !tag.contains(['/', '\\']));
-            let (tag, folder) = parts.ok_or_else(|| Error::at("--overlay", "expected TAG=DIR, as in cluster-dns-operator=./manifests"))?;
+            let (tag, folder) = parts
+                .ok_or_else(|| Error::at("--overlay", "expected TAG=DIR, as in cluster-dns-operator=./manifests"))?;
             if overlays.insert(tag.trim().to_lowercase(), folder.into()).is_some() {
                 return Err(Error::at("--overlay", format!("{tag} is given twice")));
             }

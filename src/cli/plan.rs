@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{FailOn, Output, Subject, Target};
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::cvo::Mode;
 use crate::report::plan::{PlanReport, plan};

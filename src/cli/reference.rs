@@ -34,7 +34,8 @@ enum SchemaName {
 
 impl Schema {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let [written, read] = [SchemaSettings::default().for_serialize(), SchemaSettings::default()].map(SchemaSettings::into_generator);
+        let [written, read] =
+            [SchemaSettings::default().for_serialize(), SchemaSettings::default()].map(SchemaSettings::into_generator);
         context.write(render::json(&match self.name {
             SchemaName::Diff => written.into_root_schema_for::<report::diff::DiffReport>(),
             SchemaName::Explain => written.into_root_schema_for::<report::explain::ExplainReport>(),
@@ -82,7 +83,9 @@ impl Man {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
         let mut page = Vec::new();
         let made = match &self.to {
-            Some(folder) => std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder)),
+            Some(folder) => {
+                std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+            }
             None => clap_mangen::Man::new(Cli::command()).render(&mut page),
         };
         made.map_err(|cause| Error::at("the man pages", cause))?;

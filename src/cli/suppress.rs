@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{ConfigFlag, Subject, Target};
+use super::{Context, Exit};
 use crate::base::{Error, Result, files, words};
 use crate::lint::Config;
 use crate::report::lint::{Judgement, Showing};
@@ -32,7 +32,8 @@ impl Arguments {
             let (text, is_intact) = config.suppressing(&findings, &self.reason)?;
             if !is_intact {
                 let cause = "the new entries cannot be added without losing its comments";
-                return Err(Error::at(path.display(), cause).help("make `suppressions:` its last key, with a `- ` for each entry"));
+                return Err(Error::at(path.display(), cause)
+                    .help("make `suppressions:` its last key, with a `- ` for each entry"));
             }
             files::write_atomically(path, text.as_bytes())?;
         }

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::Output;
+use super::{Context, Exit};
 use crate::base::Result;
 use crate::finding::Level;
 use crate::report::test::TestReport;
@@ -9,7 +9,9 @@ use std::path::PathBuf;
 
 /// Check that scenarios still give their expected results and snapshots
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim test\n  cvosim test scenarios/ -o junit > junit.xml\n  cvosim test scenarios/overlap.yaml --update")]
+#[command(
+    after_help = "Examples:\n  cvosim test\n  cvosim test scenarios/ -o junit > junit.xml\n  cvosim test scenarios/overlap.yaml --update"
+)]
 pub struct Arguments {
     /// Scenario files, or folders of them
     #[arg(default_value = "scenarios", value_name = "PATH")]

@@ -1,5 +1,5 @@
-use super::{Context, Exit};
 use super::options::{FailOn, Output, Subject};
+use super::{Context, Exit};
 use crate::base::{Error, Result};
 use crate::finding::Level;
 use crate::report::webhooks::{self, WebhooksReport};
@@ -9,7 +9,9 @@ use std::path::Path;
 
 /// Show whether each webhook of a payload or an OLM bundle reaches a server
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim webhooks payload/\n  cvosim webhooks bundle/ --release 4.6.30 --cert-dir /tmp/k8s-webhook-server/serving-certs")]
+#[command(
+    after_help = "Examples:\n  cvosim webhooks payload/\n  cvosim webhooks bundle/ --release 4.6.30 --cert-dir /tmp/k8s-webhook-server/serving-certs"
+)]
 pub struct Arguments {
     /// A payload, or a bundle's folder, archive or ClusterServiceVersion
     source: String,
@@ -29,7 +31,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (cert_dir, olm, path) = (self.cert_dir.as_deref(), Olm::of(self.release.as_deref())?, Path::new(&self.source));
+        let (cert_dir, olm, path) =
+            (self.cert_dir.as_deref(), Olm::of(self.release.as_deref())?, Path::new(&self.source));
         let report = if path.exists() && !source::holds_payload(path) {
             let neither = || Error::at(&self.source, "found neither a payload nor a ClusterServiceVersion");
             webhooks::of_bundle(&Bundle::read(Input::Path(path))?.ok_or_else(neither)?, &olm, cert_dir)

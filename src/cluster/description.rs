@@ -144,7 +144,15 @@ impl From<&Flags> for Description {
             value.map(|value| Given { value, source: format!("--{flag}") })
         }
         let list = |items: &Option<Vec<String>>| -> Option<Vec<String>> {
-            Some(items.as_ref()?.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).map(Into::into).collect())
+            Some(
+                items
+                    .as_ref()?
+                    .iter()
+                    .map(|item| item.trim())
+                    .filter(|item| !item.is_empty())
+                    .map(Into::into)
+                    .collect(),
+            )
         };
         let exact = list(&flags.feature_gates).map(|names| names.iter().map(|name| name.as_str().into()).collect());
         Self {
@@ -166,8 +174,17 @@ impl From<&Flags> for Description {
 impl std::fmt::Display for Flags {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [enable, gates] = [&self.enable, &self.feature_gates].map(|names| Some(names.as_ref()?.join(",")));
-        let values = [("baseline", &self.baseline), ("enable", &enable), ("profile", &self.profile), ("feature-set", &self.feature_set), ("feature-gates", &gates), ("exclude", &self.exclude)];
-        let given = values.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", words::shell_word(value.as_ref()?))));
+        let values = [
+            ("baseline", &self.baseline),
+            ("enable", &enable),
+            ("profile", &self.profile),
+            ("feature-set", &self.feature_set),
+            ("feature-gates", &gates),
+            ("exclude", &self.exclude),
+        ];
+        let given = values
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag} {}", words::shell_word(value.as_ref()?))));
         f.write_str(&words::joined(given, " "))
     }
 }

@@ -47,8 +47,12 @@ pub fn read(fields: &Fields<'_>, object: &Value, kind: &str) -> Result<Option<Fa
             (Witness::Infrastructure, Description { profile, ..Description::default() })
         }
         "ClusterOperator" => {
-            let status = OperatorStatus { conditions: conditions(object, ""), versions: object.at("status.versions").clone() };
-            (Witness::ClusterOperator, Description { operators: [(name.into(), status)].into(), ..Description::default() })
+            let status =
+                OperatorStatus { conditions: conditions(object, ""), versions: object.at("status.versions").clone() };
+            (
+                Witness::ClusterOperator,
+                Description { operators: [(name.into(), status)].into(), ..Description::default() },
+            )
         }
         "ConfigMap" if name == "cluster-config-v1" => {
             let (text, path) = (object.at("data.install-config").text(), format!("{} (install-config)", place()));
@@ -150,7 +154,11 @@ fn operator_pod(fields: &Fields<'_>, pod: &Value) -> Description {
         let variable = variables.find("name", name);
         fields.given(variable, "value", variable["value"].non_empty_text()?.to_owned())
     };
-    Description { profile: variable("CLUSTER_PROFILE"), exclusion: variable("EXCLUDE_MANIFESTS"), ..Description::default() }
+    Description {
+        profile: variable("CLUSTER_PROFILE"),
+        exclusion: variable("EXCLUDE_MANIFESTS"),
+        ..Description::default()
+    }
 }
 
 fn is_settled(status: &Value) -> bool {
@@ -169,7 +177,12 @@ fn history(fields: &Fields<'_>, status: &Value, conditions: Vec<StatusCondition>
         version: current.and_then(|entry| fields.given(entry, "version", text(entry, "version")?)),
         image: text(current.unwrap_or(&status["desired"]), "image"),
         previous_version: from_current.next().and_then(|entry| text(entry, "version")),
-        update: (has_begun || is_refused).then(|| UpdateStatus { target, has_begun, conditions, ..UpdateStatus::default() }),
+        update: (has_begun || is_refused).then(|| UpdateStatus {
+            target,
+            has_begun,
+            conditions,
+            ..UpdateStatus::default()
+        }),
     }
 }
 

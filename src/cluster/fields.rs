@@ -38,7 +38,9 @@ impl<'a> Fields<'a> {
                 other.trim() == key || is_slip()
             };
             match parent.get(key).is_none().then(|| parent.entries().iter().find(|entry| is_near(&entry.key))) {
-                Some(Some(near)) => Err(Error::at(self.place(near.key_span), format!("this key must be spelt `{key}`"))),
+                Some(Some(near)) => {
+                    Err(Error::at(self.place(near.key_span), format!("this key must be spelt `{key}`")))
+                }
                 _ => Ok(&parent[key]),
             }
         })

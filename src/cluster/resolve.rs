@@ -21,7 +21,9 @@ impl Description {
             names.iter().map(|name| words::choose(name, &known, &of("a capability"))).collect()
         };
         let base = check(&self.base, |base| match base {
-            Base::Baseline(name) => words::choose(name, &judge.release.baselines(), &of("a baseline")).map(Base::Baseline),
+            Base::Baseline(name) => {
+                words::choose(name, &judge.release.baselines(), &of("a baseline")).map(Base::Baseline)
+            }
             Base::HostedWithout(names) => Ok(Base::HostedWithout(respelt(names, &known))),
         })?;
         let profile = check(&self.profile, |name| profile(name, payloads))?;
@@ -73,11 +75,18 @@ impl Description {
         let target = update.filter(|update| update.has_begun).map(|update| update.target.as_str());
         let first = payloads[0].version.to_string();
         let mut warnings = Vec::new();
-        if let Some(runs) = self.version().filter(|runs| runs.value != first && !(payloads.len() == 1 && target == Some(&first))) {
-            warnings.push(format!("the cluster's version is {} ({}), and the payload's is {first}", runs.value, runs.source));
+        if let Some(runs) =
+            self.version().filter(|runs| runs.value != first && !(payloads.len() == 1 && target == Some(&first)))
+        {
+            warnings.push(format!(
+                "the cluster's version is {} ({}), and the payload's is {first}",
+                runs.value, runs.source
+            ));
         }
         warnings.extend(target.map(|target| {
-            format!("the cluster is part-way through an update to {target}, so its status already holds that update's gains")
+            format!(
+                "the cluster is part-way through an update to {target}, so its status already holds that update's gains"
+            )
         }));
         if matches!(self.base, Some(Given { value: Base::HostedWithout(_), .. })) {
             warnings.push("HyperShift removes some 40 files from the payload, which is not modelled".into());
@@ -88,7 +97,12 @@ impl Description {
     fn values(&self, cluster: &Cluster) -> Vec<ClusterValue> {
         fn value<T>(name: &'static str, given: &Option<Given<T>>, value: String) -> ClusterValue {
             let value = if value.is_empty() { "none".into() } else { value };
-            ClusterValue { name, value, source: given.as_ref().map(|given| given.source.clone()), assumed: given.is_none() }
+            ClusterValue {
+                name,
+                value,
+                source: given.as_ref().map(|given| given.source.clone()),
+                assumed: given.is_none(),
+            }
         }
         let Setting { profile, feature_set, gates, exclusion } = &cluster.setting;
         let base = match &cluster.base {
@@ -97,7 +111,9 @@ impl Description {
         };
         let gates = match gates {
             Gates { exact: Some(exact), .. } => words::joined(exact, ","),
-            Gates { by_version, .. } if !by_version.is_empty() => format!("as listed for {}", words::all_of(by_version.keys())),
+            Gates { by_version, .. } if !by_version.is_empty() => {
+                format!("as listed for {}", words::all_of(by_version.keys()))
+            }
             Gates { custom, .. } if custom.is_empty() => "each payload's own".into(),
             Gates { custom, .. } => words::joined(custom.iter().map(|(gate, on)| format!("{gate}={on}")), ","),
         };

@@ -117,7 +117,8 @@ impl Step {
         let after = transition.after.capabilities(cluster, &before.enabled.iter().chain(turned_on).cloned().collect());
 
         let gain = |capability: &Capability| {
-            let triggers: Vec<Trigger> = fired.iter().filter(|t| t.capability == *capability).map(|&t| t.clone()).collect();
+            let triggers: Vec<Trigger> =
+                fired.iter().filter(|t| t.capability == *capability).map(|&t| t.clone()).collect();
             let cause = if !after.implicit.contains(capability) {
                 if cluster.additional.contains(capability) { Cause::Listed } else { Cause::Baseline }
             } else {

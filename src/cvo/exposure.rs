@@ -39,7 +39,14 @@ pub fn exposures(transitions: &[Arc<Transition>]) -> Vec<Exposure> {
                 Some(exposure) => exposure.profiles.push(profile),
                 None => {
                     let (capability, requires, triggers) = (capability.clone(), requires.clone(), triggers.clone());
-                    exposures.push(Exposure { capability, requires, cause, profiles: vec![profile], feature_sets, triggers });
+                    exposures.push(Exposure {
+                        capability,
+                        requires,
+                        cause,
+                        profiles: vec![profile],
+                        feature_sets,
+                        triggers,
+                    });
                 }
             }
         }

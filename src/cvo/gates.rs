@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 impl Operator {
     /// The operator that a payload ships, with the gates that hold while it runs.
     pub fn of(payload: &Payload, setting: &Setting) -> Result<Self> {
-        let listed = setting.gates.exact.as_ref().or_else(|| setting.gates.by_version.get(&payload.version.to_string()));
+        let listed =
+            setting.gates.exact.as_ref().or_else(|| setting.gates.by_version.get(&payload.version.to_string()));
         let gates = listed.cloned().map_or_else(|| own_gates(payload, setting), Ok)?;
         Ok(Self { release: payload.release.clone(), setting: setting.clone(), gates })
     }

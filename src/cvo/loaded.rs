@@ -60,7 +60,8 @@ impl Loaded {
         let gated_off = operator.release.gated_off(&operator.gates);
         let known = &operator.release.capabilities - &gated_off;
         let (payload, always_enabled, update_order) = (payload.clone(), Capabilities::new(), OnceLock::new());
-        let loaded = Self { payload, operator, reading, tasks, known, gated_off, always_enabled, task_of, update_order };
+        let loaded =
+            Self { payload, operator, reading, tasks, known, gated_off, always_enabled, task_of, update_order };
         Ok(Self { always_enabled: loaded.find_always_enabled(), ..loaded })
     }
 
@@ -151,7 +152,8 @@ impl Loaded {
 
     /// By its CRD, or else by what is built in.
     pub fn is_cluster_scoped(&self, id: &ResourceId) -> bool {
-        let by_definition = self.definition_of(id).map(|definition| definition.object.at("spec.scope").text() == "Cluster");
+        let by_definition =
+            self.definition_of(id).map(|definition| definition.object.at("spec.scope").text() == "Cluster");
         by_definition.unwrap_or_else(|| kubernetes::is_cluster_scoped(id))
     }
 
@@ -177,7 +179,9 @@ impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |names: &Capabilities| words::all_of(names.iter().map(words::quoted));
         match self {
-            Self::UnknownCapabilities(names) => write!(f, "it needs {}, which this operator does not know", list(names)),
+            Self::UnknownCapabilities(names) => {
+                write!(f, "it needs {}, which this operator does not know", list(names))
+            }
             Self::DisabledCapabilities(names) => write!(f, "it needs {}, which the cluster lacks", list(names)),
             Self::Unmanaged => write!(f, "an override makes it unmanaged"),
         }

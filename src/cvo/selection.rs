@@ -47,7 +47,9 @@ impl Operator {
         }
         let (sets, gates) = (steering.get(annotation::FEATURE_SET), steering.get(annotation::FEATURE_GATE));
         let is_preview = |name: &str| name == FeatureSet::TECH_PREVIEW;
-        if does(Behaviour::GateMeansTechPreview) && gates.is_some_and(|g| !is_preview(g) || !is_preview(&setting.feature_set)) {
+        if does(Behaviour::GateMeansTechPreview)
+            && gates.is_some_and(|g| !is_preview(g) || !is_preview(&setting.feature_set))
+        {
             return Err(Dropped::NotTechPreview);
         }
         if does(Behaviour::SelectsByGates) && sets.is_some() && gates.is_some() {
@@ -122,9 +124,13 @@ impl fmt::Display for Dropped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoAnnotations => write!(f, "it has no annotations"),
-            Self::UnreadableAnnotations { key } => write!(f, "`{key}` is not a string, which hides all its annotations"),
+            Self::UnreadableAnnotations { key } => {
+                write!(f, "`{key}` is not a string, which hides all its annotations")
+            }
             Self::Excluded(name) => write!(f, "it is excluded from {name}"),
-            Self::NotTechPreview => write!(f, "`feature-gate` and the cluster's feature set are not both TechPreviewNoUpgrade"),
+            Self::NotTechPreview => {
+                write!(f, "`feature-gate` and the cluster's feature set are not both TechPreviewNoUpgrade")
+            }
             Self::BothFeatureSetAndGate => write!(f, "it has both `feature-set` and `feature-gate`"),
             Self::UnknownFeatureSet(name) => write!(f, "this operator does not know the feature set `{name}`"),
             Self::OtherFeatureSet(own) => write!(f, "it is not for the feature set {own}"),

@@ -54,7 +54,8 @@ impl Standing {
             let task = applied().filter(is_named).max_by_key(by_number).or_else(|| applied().find(by_number));
             waits.extend(task.map(|task| (task.index, vec![found[0].to_owned()])));
         }
-        let operators = || applied().filter(|task| task.id.is(kind::CLUSTER_OPERATOR) && !running.loaded.is_tombstone(task));
+        let operators =
+            || applied().filter(|task| task.id.is(kind::CLUSTER_OPERATOR) && !running.loaded.is_tombstone(task));
         let objections = |task: &Task| status.operators.get(task.id.name.as_str()).map(|live| objections(task, live));
         let named = named_operators(&message);
         for task in operators().filter(|task| named.contains(&task.id.name.as_str())) {
@@ -63,16 +64,27 @@ impl Standing {
         }
         // The message may name nothing, and never all. In its stage, or else the first that has one, so does each
         // ClusterOperator that is not ready.
-        let unready = || operators().filter_map(|task| Some((task.index, objections(task).filter(|all| !all.is_empty())?)));
+        let unready =
+            || operators().filter_map(|task| Some((task.index, objections(task).filter(|all| !all.is_empty())?)));
         let stage = waits.keys().next().copied().or_else(|| Some(unready().next()?.0)).map(|task| graph.stage_of(task));
         for (index, reasons) in unready().filter(|(index, _)| Some(graph.stage_of(*index)) == stage) {
             if !waits.keys().any(|&other| graph.share_chain(other, index)) {
                 waits.insert(index, reasons);
             }
         }
-        let wait = |(index, reasons): (usize, _)| Wait { id: running.loaded.tasks[index].id.clone(), index: index + 1, reasons };
+        let wait = |(index, reasons): (usize, _)| Wait {
+            id: running.loaded.tasks[index].id.clone(),
+            index: index + 1,
+            reasons,
+        };
         let (done, total) = (number(1), number(2).or_else(|| failures.first()?[5].parse().ok()));
-        Self { has_begun: true, done, total, waiting_on: waits.into_iter().map(wait).collect(), message: message.clone() }
+        Self {
+            has_begun: true,
+            done,
+            total,
+            waiting_on: waits.into_iter().map(wait).collect(),
+            message: message.clone(),
+        }
     }
 }
 
@@ -88,7 +100,9 @@ fn objections(task: &Task, live: &OperatorStatus) -> Vec<String> {
     for (kind, wanted, problem) in [("Available", true, "not available"), ("Degraded", false, "degraded")] {
         match StatusCondition::find(&live.conditions, kind) {
             Some(condition) if condition.holds == Some(wanted) => {}
-            Some(condition) => objections.push(format!("it is {problem}: {} ({})", condition.message, condition.reason)),
+            Some(condition) => {
+                objections.push(format!("it is {problem}: {} ({})", condition.message, condition.reason))
+            }
             None => objections.push(format!("it reports no {kind} condition")),
         }
     }

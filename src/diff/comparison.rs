@@ -77,7 +77,8 @@ impl FieldChange {
 /// Hides both values where a difference may hold a Secret's data.
 pub fn without_secrets(id: &ResourceId, difference: Difference) -> Difference {
     let path = &difference.path;
-    let is_open = path.is_under("type") || (path.is_under("metadata") && !path.last_key().ends_with("last-applied-configuration"));
+    let is_open = path.is_under("type")
+        || (path.is_under("metadata") && !path.last_key().ends_with("last-applied-configuration"));
     if !id.is(kind::SECRET) || is_open {
         return difference;
     }
@@ -94,7 +95,11 @@ struct Mask {
 
 impl Mask {
     fn of(payload: &Payload) -> Self {
-        let tagged = payload.images.iter().rev().filter_map(|(tag, image)| Some((image.split_once(DIGEST)?.1.into(), tag.clone())));
+        let tagged = payload
+            .images
+            .iter()
+            .rev()
+            .filter_map(|(tag, image)| Some((image.split_once(DIGEST)?.1.into(), tag.clone())));
         Self { tags: tagged.collect(), version: payload.version.to_string() }
     }
 
@@ -103,10 +108,12 @@ impl Mask {
         let mut parts = text.split(DIGEST);
         let mut masked = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let digest = part.split_at_checked(DIGEST_LENGTH).filter(|(hex, _)| hex.bytes().all(|b| b.is_ascii_hexdigit()));
+            let digest =
+                part.split_at_checked(DIGEST_LENGTH).filter(|(hex, _)| hex.bytes().all(|b| b.is_ascii_hexdigit()));
             match digest.map(|(hex, rest)| (self.tags.get(hex), rest)) {
                 Some((Some(tag), rest)) => {
-                    masked.truncate(masked.trim_end_matches(|c: char| c.is_alphanumeric() || "@:/._-".contains(c)).len());
+                    masked
+                        .truncate(masked.trim_end_matches(|c: char| c.is_alphanumeric() || "@:/._-".contains(c)).len());
                     masked.extend(["<", tag, ">", rest]);
                 }
                 Some((None, rest)) => masked.extend(["<digest>", rest]),
@@ -168,7 +175,8 @@ impl Comparer {
         }
         let left = if notable.is_empty() { Vec::new() } else { left_undone(old, new, target) };
         let change = |difference: Difference| {
-            let is_left = |left: &Difference| left.is_reorder == difference.is_reorder && left.path.overlaps(&difference.path);
+            let is_left =
+                |left: &Difference| left.is_reorder == difference.is_reorder && left.path.overlaps(&difference.path);
             let undelivered = left.iter().any(is_left);
             FieldChange { undelivered, ..FieldChange::new(without_secrets(&new.id, difference)) }
         };

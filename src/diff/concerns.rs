@@ -49,7 +49,9 @@ pub fn find(old: Option<&Manifest>, new: &Manifest, fields: &[FieldChange]) -> V
             let provider = new.object.at("spec.providerSpec.kind").text().trim_end_matches("ProviderSpec");
             let is_changed = fields.iter().any(|field| field.path.is_under("spec"));
             let what = if old.is_none() { Some("new") } else { is_changed.then_some("changed") };
-            what.map(|what| (Topic::Credentials, if provider.is_empty() { what.into() } else { format!("{what}, for {provider}") }))
+            what.map(|what| {
+                (Topic::Credentials, if provider.is_empty() { what.into() } else { format!("{what}, for {provider}") })
+            })
         }
         (None, kind::JOB) => Some((Topic::NewJob, "runs once, as a barrier".into())),
         (None, kind::CRON_JOB) => Some((Topic::NewJob, format!("runs at {}", new.object.at("spec.schedule")))),
@@ -76,7 +78,8 @@ fn removals(fields: &[FieldChange]) -> Option<String> {
         }
         _ => None,
     };
-    let removed: Vec<String> = fields.iter().filter(|field| field.path.is_under("spec.versions")).filter_map(describe).collect();
+    let removed: Vec<String> =
+        fields.iter().filter(|field| field.path.is_under("spec.versions")).filter_map(describe).collect();
     (!removed.is_empty()).then(|| format!("loses {}", words::all_of(removed)))
 }
 
@@ -85,17 +88,25 @@ fn new_grants(old: &Manifest, new: &Manifest) -> Option<String> {
     let mut gained: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for rule in new.object["rules"].items().iter().filter(|rule| !old.object["rules"].items().contains(rule)) {
         let names = &rule["resourceNames"];
-        let reaches = |old: &&Value| old["resourceNames"].is_empty() || (!names.is_empty() && names.texts().all(|n| lists(&old["resourceNames"], n)));
-        let resources = rule["apiGroups"].texts().flat_map(|group| rule["resources"].texts().map(move |name| (Some(group), name)));
+        let reaches = |old: &&Value| {
+            old["resourceNames"].is_empty()
+                || (!names.is_empty() && names.texts().all(|n| lists(&old["resourceNames"], n)))
+        };
+        let resources =
+            rule["apiGroups"].texts().flat_map(|group| rule["resources"].texts().map(move |name| (Some(group), name)));
         let targets = resources.chain(rule["nonResourceURLs"].texts().map(|url| (None, url)));
         let grants = targets.flat_map(|target| rule["verbs"].texts().map(move |verb| (target, verb)));
         for ((group, name), verb) in grants.take(MOST_GRANTS) {
             let had = old.object["rules"].items().iter().filter(reaches).any(|old| {
                 lists(&old["verbs"], verb)
-                    && group.map_or_else(|| lists(&old["nonResourceURLs"], name), |g| lists(&old["apiGroups"], g) && lists(&old["resources"], name))
+                    && group.map_or_else(
+                        || lists(&old["nonResourceURLs"], name),
+                        |g| lists(&old["apiGroups"], g) && lists(&old["resources"], name),
+                    )
             });
             if !had {
-                let target = group.filter(|group| !group.is_empty()).map_or(name.into(), |group| format!("{name}.{group}"));
+                let target =
+                    group.filter(|group| !group.is_empty()).map_or(name.into(), |group| format!("{name}.{group}"));
                 gained.entry(target).or_default().insert(verb);
             }
         }
@@ -107,7 +118,11 @@ fn new_grants(old: &Manifest, new: &Manifest) -> Option<String> {
 fn new_subjects(old: Option<&Manifest>, new: &Manifest) -> Option<(Topic, String)> {
     let subjects = |binding: &Manifest| -> BTreeSet<String> {
         let name = |subject: &Value| match subject["kind"].text() {
-            "ServiceAccount" => format!("{}/{}", subject["namespace"].non_empty_text().unwrap_or(&binding.id.namespace), subject["name"]),
+            "ServiceAccount" => format!(
+                "{}/{}",
+                subject["namespace"].non_empty_text().unwrap_or(&binding.id.namespace),
+                subject["name"]
+            ),
             kind => format!("{} {}", kind.to_lowercase(), subject["name"]),
         };
         binding.object["subjects"].items().iter().map(name).collect()

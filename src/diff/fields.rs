@@ -33,7 +33,12 @@ struct Walk {
 
 impl Walk {
     fn record(&mut self, before: Option<&Value>, after: Option<&Value>, is_reorder: bool) {
-        self.found.push(Difference { path: self.path.clone(), before: before.cloned(), after: after.cloned(), is_reorder });
+        self.found.push(Difference {
+            path: self.path.clone(),
+            before: before.cloned(),
+            after: after.cloned(),
+            is_reorder,
+        });
     }
 
     fn compare(&mut self, before: &Value, after: &Value) {
@@ -53,7 +58,8 @@ impl Walk {
         self.path.0.push(step());
         let nothing = Value::default();
         let (old, new) = (before.unwrap_or(&nothing), after.unwrap_or(&nothing));
-        let one_is_absent = (old.is_null() && new.is_map() && !new.is_empty()) || (new.is_null() && old.is_map() && !old.is_empty());
+        let one_is_absent =
+            (old.is_null() && new.is_map() && !new.is_empty()) || (new.is_null() && old.is_map() && !old.is_empty());
         if one_is_absent && OPENED.contains(&self.path.last_key()) && !self.path.keys().any(|key| key == "properties") {
             self.maps(old, new);
         } else if before.is_some() && after.is_some() {
@@ -80,13 +86,23 @@ impl Walk {
     }
 
     fn keyed(&mut self, key: &'static str, before: &[Value], after: &[Value]) {
-        let [old, new] = [before, after].map(|items| items.iter().map(|item| (&item[key], item)).collect::<HashMap<_, _>>());
+        let [old, new] =
+            [before, after].map(|items| items.iter().map(|item| (&item[key], item)).collect::<HashMap<_, _>>());
         let gone = before.iter().filter(|item| !new.contains_key(&item[key]));
         for name in gone.chain(after).map(|item| &item[key]) {
-            self.step(|| Step::Item { key, value: name.to_string().into() }, old.get(name).copied(), new.get(name).copied());
+            self.step(
+                || Step::Item { key, value: name.to_string().into() },
+                old.get(name).copied(),
+                new.get(name).copied(),
+            );
         }
         let [was, is] = [before, after].map(|items| {
-            Value::list(items.iter().map(|item| item[key].clone()).filter(|name| old.contains_key(name) && new.contains_key(name)))
+            Value::list(
+                items
+                    .iter()
+                    .map(|item| item[key].clone())
+                    .filter(|name| old.contains_key(name) && new.contains_key(name)),
+            )
         });
         if was != is {
             self.record(Some(&was), Some(&is), true);
@@ -101,7 +117,8 @@ impl Walk {
         for operation in similar::capture_diff_slices(Algorithm::Myers, before, after) {
             let (tag, old, new) = operation.as_tag_tuple();
             if tag == DiffTag::Replace && old.len() == new.len() {
-                old.zip(new).for_each(|(old, new)| self.step(|| Step::Index(new), Some(&before[old]), Some(&after[new])));
+                old.zip(new)
+                    .for_each(|(old, new)| self.step(|| Step::Index(new), Some(&before[old]), Some(&after[new])));
             } else if tag != DiffTag::Equal {
                 old.for_each(|old| self.step(|| Step::Index(old), Some(&before[old]), None));
                 new.for_each(|new| self.step(|| Step::Index(new), None, Some(&after[new])));
@@ -118,5 +135,8 @@ fn tally(items: &[Value]) -> HashMap<&Value, usize> {
 
 fn is_keyed(items: &[Value], key: &str) -> bool {
     let mut seen = HashSet::new();
-    items.iter().map(|item| &item[key]).all(|name| (name.as_str().is_some() || name.as_int().is_some()) && seen.insert(name))
+    items
+        .iter()
+        .map(|item| &item[key])
+        .all(|name| (name.as_str().is_some() || name.as_int().is_some()) && seen.insert(name))
 }

@@ -20,9 +20,13 @@ fn layout(value: &Value) -> Vec<String> {
     match value.as_str() {
         Some(text) if text.contains('\n') => text.lines().map(Into::into).collect(),
         // Quoted where it could be taken for something else.
-        Some(text) if text.starts_with(char::is_alphabetic) && !["true", "false", "null"].contains(&text) => vec![text.into()],
+        Some(text) if text.starts_with(char::is_alphabetic) && !["true", "false", "null"].contains(&text) => {
+            vec![text.into()]
+        }
         _ if !is_block(value) => vec![serde_json::to_string(value).unwrap_or_default()],
-        _ if value.is_map() => value.entries().iter().flat_map(|entry| under(format!("{}:", entry.key), &entry.value)).collect(),
+        _ if value.is_map() => {
+            value.entries().iter().flat_map(|entry| under(format!("{}:", entry.key), &entry.value)).collect()
+        }
         _ => value.items().iter().flat_map(item).collect(),
     }
 }

@@ -59,7 +59,9 @@ impl OrderChanges {
 
     /// Each sort of change that occurs, with its members.
     pub fn groups(&self) -> Vec<(&'static str, Vec<String>)> {
-        let components = |fits: fn(&ComponentMove) -> bool| self.components.iter().filter(|c| fits(c)).map(ToString::to_string).collect();
+        let components = |fits: fn(&ComponentMove) -> bool| {
+            self.components.iter().filter(|c| fits(c)).map(ToString::to_string).collect()
+        };
         let mut groups: Vec<(_, Vec<String>)> = vec![
             ("new", components(|moved| moved.before.is_empty())),
             ("moved", components(|moved| !moved.before.is_empty() && !moved.after.is_empty())),

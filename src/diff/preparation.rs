@@ -36,7 +36,11 @@ pub fn image_changes(from: &Payload, to: &Payload) -> Vec<ImageChange> {
     let tags: BTreeSet<&String> = from.images.keys().chain(to.images.keys()).collect();
     let change = |tag: &String| {
         let [before, after] = [from, to].map(|payload| payload.images.get(tag).cloned());
-        (before.as_deref().map(content) != after.as_deref().map(content)).then(|| ImageChange { tag: tag.clone(), before, after })
+        (before.as_deref().map(content) != after.as_deref().map(content)).then(|| ImageChange {
+            tag: tag.clone(),
+            before,
+            after,
+        })
     };
     tags.into_iter().filter_map(change).collect()
 }
@@ -67,15 +71,24 @@ impl Preparation {
             let [from, to] = [hop[0], hop[1]].map(|running| &*running.loaded.payload);
             let minor = Minor::of(&from.version);
             let entries = hop[0].object(&gates).into_iter().flat_map(|gates| gates.object["data"].entries());
-            let asked = entries.filter(|entry| Minor::of(&to.version) > minor && entry.key.starts_with(&format!("ack-{minor}-")));
-            admin_acks.extend(asked.map(|entry| AdminAck { key: entry.key.to_string(), text: entry.value.text().trim().into() }));
+            let asked = entries
+                .filter(|entry| Minor::of(&to.version) > minor && entry.key.starts_with(&format!("ack-{minor}-")));
+            admin_acks.extend(
+                asked.map(|entry| AdminAck { key: entry.key.to_string(), text: entry.value.text().trim().into() }),
+            );
 
             let [before, after] = [from, to].map(|payload| {
-                NODE_IMAGES.iter().filter_map(|&tag| payload.images.get(tag)).map(|image| content(image)).collect::<BTreeSet<_>>()
+                NODE_IMAGES
+                    .iter()
+                    .filter_map(|&tag| payload.images.get(tag))
+                    .map(|image| content(image))
+                    .collect::<BTreeSet<_>>()
             });
-            node_image_changes = node_image_changes.max((!before.is_empty() || !after.is_empty()).then_some(before != after));
+            node_image_changes =
+                node_image_changes.max((!before.is_empty() || !after.is_empty()).then_some(before != after));
         }
-        let needs_credentials = |resource: &&ResourceChange| resource.comparison.concerns.iter().any(|c| c.topic == Topic::Credentials);
+        let needs_credentials =
+            |resource: &&ResourceChange| resource.comparison.concerns.iter().any(|c| c.topic == Topic::Credentials);
         let credentials = resources.iter().filter(needs_credentials).map(|resource| resource.id.clone()).collect();
         Self { admin_acks, credentials, node_image_changes }
     }

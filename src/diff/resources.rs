@@ -59,7 +59,11 @@ pub struct Move {
 }
 
 /// `path` holds the cluster before the update, and after each hop.
-pub fn resource_changes(path: &[Running<'_>], comparer: &Comparer, filter: &Filter) -> (Vec<ResourceChange>, Vec<Move>) {
+pub fn resource_changes(
+    path: &[Running<'_>],
+    comparer: &Comparer,
+    filter: &Filter,
+) -> (Vec<ResourceChange>, Vec<Move>) {
     let [first, .., last] = path else { return Default::default() };
     let entry = |task: &Task, change, comparison| ResourceChange {
         id: task.id.clone(),
@@ -70,7 +74,8 @@ pub fn resource_changes(path: &[Running<'_>], comparer: &Comparer, filter: &Filt
         comparison,
         manifest: task.manifest.clone(),
     };
-    let pairs: Vec<_> = last.objects().filter(|new| filter.admits(new)).map(|new| (first.object(&new.id), new)).collect();
+    let pairs: Vec<_> =
+        last.objects().filter(|new| filter.admits(new)).map(|new| (first.object(&new.id), new)).collect();
     let compare = |&(old, new): &(Option<&Task>, &Task)| {
         let change = if old.is_some() { Change::Changed } else { Change::Added };
         let differs = old.is_none_or(|old| old.object != new.object);
@@ -92,7 +97,8 @@ pub fn resource_changes(path: &[Running<'_>], comparer: &Comparer, filter: &Filt
     }
     changes.sort_by(|a, b| (&a.component, a.change, &a.id).cmp(&(&b.component, b.change, &b.id)));
     let moved = pairs.iter().filter_map(|&(old, new)| Some((old.filter(|old| old.file.name != new.file.name)?, new)));
-    let moves = moved.map(|(old, new)| Move { id: new.id.clone(), from: old.file.name.clone(), to: new.file.name.clone() });
+    let moves =
+        moved.map(|(old, new)| Move { id: new.id.clone(), from: old.file.name.clone(), to: new.file.name.clone() });
     (changes, moves.collect())
 }
 
@@ -120,12 +126,15 @@ impl Filter {
     }
 
     pub fn admits(&self, manifest: &Manifest) -> bool {
-        let any = |list: &[String], fits: &dyn Fn(&str) -> bool| list.is_empty() || list.iter().any(|name| fits(name.trim()));
+        let any =
+            |list: &[String], fits: &dyn Fn(&str) -> bool| list.is_empty() || list.iter().any(|name| fits(name.trim()));
         let id = &manifest.id;
         let namespace = if id.is(kind::NAMESPACE) { &id.name } else { &id.namespace };
         any(&self.component, &|name| name.eq_ignore_ascii_case(manifest.file.component()))
             && any(&self.kind, &|name| id.has_kind(name))
             && any(&self.namespace, &|name| name.eq_ignore_ascii_case(namespace))
-            && any(&self.capability, &|name| manifest.steering.capabilities.iter().any(|own| own.eq_ignore_ascii_case(name)))
+            && any(&self.capability, &|name| {
+                manifest.steering.capabilities.iter().any(|own| own.eq_ignore_ascii_case(name))
+            })
     }
 }

@@ -2,8 +2,8 @@
 
 use super::live::LiveObject;
 use super::{Dump, Owner, expected, pruned};
-use crate::cvo::merge::{self, Handler, Surroundings};
 use crate::cvo::Running;
+use crate::cvo::merge::{self, Handler, Surroundings};
 use crate::diff::{self, Difference, FieldChange};
 use crate::payload::Manifest;
 use crate::release::Behaviour;
@@ -92,7 +92,9 @@ impl Drifts {
         for task in running.objects() {
             match dump.find(&task.id) {
                 Some(live) => drifts.managed(running, task, live, &surroundings, None),
-                None if dump.covers(&task.id) => drifts.whole(task, Fate::Reverted, "it was deleted, and is created again"),
+                None if dump.covers(&task.id) => {
+                    drifts.whole(task, Fate::Reverted, "it was deleted, and is created again")
+                }
                 None => {}
             }
         }
@@ -123,17 +125,26 @@ impl Drifts {
         let (before, after) = if outcome == Fate::Reverted { (name, None) } else { (None, name) };
         let difference = Difference { path: FieldPath::default(), before, after, is_reorder: false };
         let (id, file, why_kept) = (&manifest.id, Some(manifest.file.name.as_str()), &|_: &Difference| why.to_owned());
-        let case = Case { id, by: OPERATOR, when: (Trigger::NextPass, NEXT_PASS.into()), file, why_reverted: why, why_kept };
+        let case =
+            Case { id, by: OPERATOR, when: (Trigger::NextPass, NEXT_PASS.into()), file, why_reverted: why, why_kept };
         self.compared += 1;
         self.found.push(case.drift(difference, outcome, None));
     }
 
     /// `left_out` is why the operator does not apply the manifest, if it does not.
-    fn managed(&mut self, running: Running<'_>, manifest: &Manifest, live: &LiveObject, around: &Surroundings<'_>, left_out: Option<&str>) {
+    fn managed(
+        &mut self,
+        running: Running<'_>,
+        manifest: &Manifest,
+        live: &LiveObject,
+        around: &Surroundings<'_>,
+        left_out: Option<&str>,
+    ) {
         let release = &running.loaded.operator.release;
         let mut wanted = around.inject(manifest, &live.value, release);
         wanted = wanted.set("metadata.namespace", live.value.at("metadata.namespace"));
-        let follows_tls_profile = release.does(Behaviour::InjectsTls) && manifest.steering.get("config.openshift.io/inject-tls") == Some("true");
+        let follows_tls_profile = release.does(Behaviour::InjectsTls)
+            && manifest.steering.get("config.openshift.io/inject-tls") == Some("true");
         if live.is_redacted || follows_tls_profile {
             wanted = wanted.with("data", live.value["data"].clone()).with("stringData", Value::default());
         }
@@ -143,24 +154,36 @@ impl Drifts {
         let why_kept = |difference: &Difference| match (left_out, handler) {
             (Some(reason), _) => format!("the operator does not apply its manifest: {reason}"),
             (_, Handler::CreateOnly) => "the manifest is create-only".into(),
-            (_, Handler::Generic) if difference.path.is_under("metadata") => "for this kind, metadata alone causes no write".into(),
+            (_, Handler::Generic) if difference.path.is_under("metadata") => {
+                "for this kind, metadata alone causes no write".into()
+            }
             (_, Handler::Generic) => "the manifest lacks this top-level field, so it is left alone".into(),
             _ if difference.before.is_none() => "the operator neither compares nor removes what is added here".into(),
             _ => format!("the operator of {} ignores this field", release.minor),
         };
         let why_reverted = match handler {
-            Handler::Generic => "the object differs from its manifest, so its fields, labels and annotations are replaced",
+            Handler::Generic => {
+                "the object differs from its manifest, so its fields, labels and annotations are replaced"
+            }
             _ => "the operator merges this field from the manifest",
         };
         let (id, file) = (&manifest.id, Some(manifest.file.name.as_str()));
-        let case = Case { id, by: OPERATOR, when: (Trigger::NextPass, NEXT_PASS.into()), file, why_reverted, why_kept: &why_kept };
+        let case = Case {
+            id,
+            by: OPERATOR,
+            when: (Trigger::NextPass, NEXT_PASS.into()),
+            file,
+            why_reverted,
+            why_kept: &why_kept,
+        };
         self.judge(&case, [&wanted, &live, &merged], &running.loaded.schema_of(manifest));
     }
 
     fn second_level(&mut self, owner: &Owner, id: &ResourceId, object: &Value, live: &Value) {
         let live = live.with("apiVersion", object["apiVersion"].clone());
         let wanted = owner.wanted(object, &live);
-        let (why_reverted, why_kept) = ("its operator applies it in each sync", &|_: &Difference| "its operator leaves this field alone".into());
+        let (why_reverted, why_kept) =
+            ("its operator applies it in each sync", &|_: &Difference| "its operator leaves this field alone".into());
         let case = Case { id, by: &owner.operator, when: owner.how_soon(id), file: None, why_reverted, why_kept };
         self.judge(&case, [&wanted, &live, &owner.merge(&wanted, &live)], &Value::default());
     }
@@ -173,7 +196,10 @@ impl Drifts {
         let mut kept = diff::differences(&wanted, &merged);
         kept.retain(|left| {
             let is_rewritten = reverted.iter().any(|undone| undone.path == left.path);
-            !is_rewritten && edits.iter().any(|edit| edit.is_reorder == left.is_reorder && edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b))
+            !is_rewritten
+                && edits.iter().any(|edit| {
+                    edit.is_reorder == left.is_reorder && edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b)
+                })
         });
         for (differences, outcome) in [(reverted, Fate::Reverted), (kept, Fate::Kept)] {
             for difference in differences.into_iter().filter(|difference| !pruned::is_pruned(case.id, difference)) {
@@ -188,7 +214,8 @@ impl Drifts {
 impl Case<'_> {
     fn drift(&self, difference: Difference, outcome: Fate, filler: Option<&str>) -> Drift {
         let why = if outcome == Fate::Kept { (self.why_kept)(&difference) } else { self.why_reverted.into() };
-        let difference = if difference.path.0.is_empty() { difference } else { diff::without_secrets(self.id, difference) };
+        let difference =
+            if difference.path.0.is_empty() { difference } else { diff::without_secrets(self.id, difference) };
         Drift {
             id: self.id.clone(),
             edit: FieldChange::new(difference),

@@ -26,16 +26,20 @@ pub fn filled_in_by(id: &ResourceId, manifest: &Value, live: &Value, difference:
     let added = ADDED_KEYS.iter().find(|(start, _)| key.starts_with(start));
     match (id.group.as_str(), id.kind.as_str()) {
         // The installer makes many create-only objects, and older releases set no `controller`.
-        _ if path.is_under("metadata.ownerReferences") && difference.after.is_none() => {
-            (key == "controller" || is_set("metadata.annotations", annotation::CREATE_ONLY)).then_some("whoever created it")
-        }
+        _ if path.is_under("metadata.ownerReferences") && difference.after.is_none() => (key == "controller"
+            || is_set("metadata.annotations", annotation::CREATE_ONLY))
+        .then_some("whoever created it"),
         _ if path.is_under("metadata") => added.filter(|_| difference.before.is_none()).map(|(_, who)| *who),
         _ if injects_ca && ["caBundle", "service-ca.crt"].contains(&key) => Some("the service CA operator"),
         kind::SERVICE_ACCOUNT if path.is_under("secrets") || path.is_under("imagePullSecrets") => {
             Some("the ServiceAccount controllers").filter(|_| difference.before.is_none())
         }
-        kind::CLUSTER_ROLE if path.is_under("rules") && manifest["aggregationRule"].is_map() => Some("role aggregation"),
-        kind::CONFIG_MAP if key == "ca-bundle.crt" && is_set("metadata.labels", "config.openshift.io/inject-trusted-cabundle") => {
+        kind::CLUSTER_ROLE if path.is_under("rules") && manifest["aggregationRule"].is_map() => {
+            Some("role aggregation")
+        }
+        kind::CONFIG_MAP
+            if key == "ca-bundle.crt" && is_set("metadata.labels", "config.openshift.io/inject-trusted-cabundle") =>
+        {
             Some("the network operator")
         }
         _ => None,

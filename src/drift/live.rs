@@ -1,8 +1,8 @@
 //! The live objects of a dump, and how much of the cluster it covers.
 
+use super::Owner;
 use crate::base::{Error, Result};
 use crate::cluster::objects::{self, ParsedFile};
-use super::Owner;
 use crate::payload::Payload;
 use crate::release::Profile;
 use crate::resource::{ResourceId, kind};
@@ -31,13 +31,17 @@ impl Dump {
     /// Keeps only what the payload or an owner defines, since a must-gather holds far more.
     pub fn read(inputs: &[Input<'_>], payload: &Payload, owners: &[Owner]) -> Result<Self> {
         let reading = payload.read(&Profile::default())?;
-        let managed = reading.manifests.iter().flat_map(|manifest| [manifest.id.clone(), manifest.id.without_namespace()]);
-        let wanted: &HashSet<_> = &managed.chain(owners.iter().flat_map(|owner| &owner.objects).map(ResourceId::of)).collect();
+        let managed =
+            reading.manifests.iter().flat_map(|manifest| [manifest.id.clone(), manifest.id.without_namespace()]);
+        let wanted: &HashSet<_> =
+            &managed.chain(owners.iter().flat_map(|owner| &owner.objects).map(ResourceId::of)).collect();
         let mut all = Self::default();
         for &input in inputs {
             let parts = objects::read_files(input, &may_hold_managed_objects, &|file| Ok(Self::of(file, wanted)))?;
             if parts.iter().all(|(_, part)| part.size == 0 && part.complete.is_empty()) {
-                return Err(Error::at(input, "found no Kubernetes object").help("`oc get KIND -A -o yaml` gives a dump"));
+                return Err(
+                    Error::at(input, "found no Kubernetes object").help("`oc get KIND -A -o yaml` gives a dump")
+                );
             }
             for (_, part) in parts {
                 all.objects.extend(part.objects);
@@ -73,7 +77,9 @@ impl Dump {
             };
             let listed = ResourceId::of(list);
             let kind = listed.kind.strip_suffix("List").filter(|kind| !kind.is_empty());
-            dump.complete.extend(kind.zip(namespace).map(|(kind, namespace)| ResourceId::new((&listed.group, kind), namespace, "")));
+            dump.complete.extend(
+                kind.zip(namespace).map(|(kind, namespace)| ResourceId::new((&listed.group, kind), namespace, "")),
+            );
         }
         dump
     }
@@ -92,7 +98,9 @@ impl Dump {
 /// Insights anonymises its objects, and pods and events are most of a must-gather's YAML.
 fn may_hold_managed_objects(position: Position<'_>) -> bool {
     match position {
-        Position::Gathered(path) => !path.contains("/pods/") && !path.ends_with("/pods.yaml") && !path.ends_with("/events.yaml"),
+        Position::Gathered(path) => {
+            !path.contains("/pods/") && !path.ends_with("/pods.yaml") && !path.ends_with("/events.yaml")
+        }
         Position::Insights(_) => false,
         Position::Loose => true,
     }

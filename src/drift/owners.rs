@@ -60,7 +60,8 @@ impl Owners {
         all.push(settings::parse(include_str!("owners.yaml"), "built-in owners")?);
         let version = Version::new(version.major, version.minor, version.patch);
         let applies = |owner: &Owner| {
-            owner.since.as_ref().is_none_or(|since| *since <= version) && owner.before.as_ref().is_none_or(|end| version < *end)
+            owner.since.as_ref().is_none_or(|since| *since <= version)
+                && owner.before.as_ref().is_none_or(|end| version < *end)
         };
         Ok(all.into_iter().flat_map(|file| file.owners).filter(applies).collect())
     }
@@ -74,7 +75,9 @@ impl Owner {
 
     pub fn merge(&self, wanted: &Value, live: &Value) -> Value {
         let is_overlay = matches!(self.merge, Strategy::Overlay);
-        let body = carry(wanted, live, &|key, wanted| self.keeps.iter().any(|name| name == key) || (is_overlay && wanted.is_null()));
+        let body = carry(wanted, live, &|key, wanted| {
+            self.keeps.iter().any(|name| name == key) || (is_overlay && wanted.is_null())
+        });
         let metadata = carry(&wanted["metadata"], &live["metadata"], &|_, wanted| wanted.is_null());
         let entries = body.entries().iter().filter(|entry| is_body_key(&entry.key));
         entries.fold(live.with("metadata", metadata), |merged, entry| merged.with(&entry.key, entry.value.clone()))
@@ -85,18 +88,24 @@ impl Owner {
             return (Trigger::Watch, "within seconds, since it watches this object".into());
         }
         let latest = self.resync.as_ref().map(|resync| format!(", or its resync every {resync}"));
-        (Trigger::UnrelatedSync, format!("only at an unrelated sync{}, since this object is not watched", latest.unwrap_or_default()))
+        (
+            Trigger::UnrelatedSync,
+            format!("only at an unrelated sync{}, since this object is not watched", latest.unwrap_or_default()),
+        )
     }
 }
 
 /// `wanted` with the live value of each field that `takes_live` picks. List items are paired by name.
 fn carry(wanted: &Value, live: &Value, takes_live: &dyn Fn(&str, &Value) -> bool) -> Value {
     if wanted.is_list() {
-        return Value::list(wanted.items().iter().map(|item| carry(item, live.find("name", item["name"].text()), takes_live)));
+        return Value::list(
+            wanted.items().iter().map(|item| carry(item, live.find("name", item["name"].text()), takes_live)),
+        );
     }
     live.entries().iter().filter(|_| wanted.is_map()).fold(wanted.clone(), |result, entry| {
         let own = &wanted[&entry.key];
-        let value = if takes_live(&entry.key, own) { entry.value.clone() } else { carry(own, &entry.value, takes_live) };
+        let value =
+            if takes_live(&entry.key, own) { entry.value.clone() } else { carry(own, &entry.value, takes_live) };
         result.with(&entry.key, value)
     })
 }

@@ -24,7 +24,8 @@ const SCHEMA: &str = "additionalProperties allOf anyOf default description enum 
     minProperties minimum multipleOf not nullable oneOf pattern properties required title type uniqueItems";
 
 pub fn is_pruned(id: &ResourceId, difference: &Difference) -> bool {
-    let (Some(value), None, Some(Step::Key(key))) = (&difference.before, &difference.after, difference.path.0.last()) else {
+    let (Some(value), None, Some(Step::Key(key))) = (&difference.before, &difference.after, difference.path.0.last())
+    else {
         return false;
     };
     let keys: Vec<&str> = difference.path.keys().collect();
@@ -53,7 +54,8 @@ fn lists(known: &str, key: &str) -> bool {
 fn is_schema(keys: &[&str]) -> bool {
     match keys {
         [] => true,
-        ["properties", _, rest @ ..] | ["items" | "additionalProperties" | "allOf" | "anyOf" | "oneOf" | "not", rest @ ..] => is_schema(rest),
+        ["properties", _, rest @ ..]
+        | ["items" | "additionalProperties" | "allOf" | "anyOf" | "oneOf" | "not", rest @ ..] => is_schema(rest),
         _ => false,
     }
 }

@@ -71,7 +71,9 @@ checked_text!(Reason, |reason| match reason.trim() {
 
 impl Suppression {
     fn matches(&self, finding: &Finding) -> bool {
-        let names = |resource: &String| finding.id.as_ref().is_some_and(|id| id.to_string() == *resource || id.answers_to(resource.trim()));
+        let names = |resource: &String| {
+            finding.id.as_ref().is_some_and(|id| id.to_string() == *resource || id.answers_to(resource.trim()))
+        };
         self.rule.0 == finding.rule
             && self.about.as_ref().is_none_or(|about| about.trim().eq_ignore_ascii_case(&finding.about))
             && self.resource.as_ref().is_none_or(names)
@@ -96,7 +98,9 @@ impl Config {
         if self.file.suppressions.iter().any(|suppression| suppression.matches(finding)) {
             return None;
         }
-        let Some((_, set)) = self.file.rules.iter().find(|(rule, _)| rule.0 == finding.rule) else { return Some(finding.level) };
+        let Some((_, set)) = self.file.rules.iter().find(|(rule, _)| rule.0 == finding.rule) else {
+            return Some(finding.level);
+        };
         let level = Level::WORST_FIRST.into_iter().find(|level| level.name() == set.0)?;
         Some(if finding.is_aside { Level::Note } else { level })
     }
@@ -107,11 +111,18 @@ impl Config {
         let document = yaml::read_stream(&self.text, path).unwrap_or_default().pop().unwrap_or_default();
         let ran = |rule: &Rule| !matches!(rule.check, Check::ByCommand) && (compared || !rule.needs_from);
         let entries = self.file.suppressions.iter().zip(document["suppressions"].items());
-        let unused = entries.filter(|(entry, _)| Rule::named(&entry.rule.0).is_some_and(ran) && !findings.clone().any(|f| entry.matches(f)));
+        let unused = entries.filter(|(entry, _)| {
+            Rule::named(&entry.rule.0).is_some_and(ran) && !findings.clone().any(|f| entry.matches(f))
+        });
         let report = |(entry, source): (&Suppression, &yaml::Value)| {
-            let place = Place::new(path, &self.text, source["rule"].span, Some(Span::new(0..self.text.len())), String::new());
-            let subject = words::joined([Some(&entry.rule.0), entry.resource.as_ref(), entry.about.as_ref()].into_iter().flatten(), " ");
-            let finding = unused_suppression::RULE.finding(format!("the suppression of {subject} matches nothing"), place);
+            let place =
+                Place::new(path, &self.text, source["rule"].span, Some(Span::new(0..self.text.len())), String::new());
+            let subject = words::joined(
+                [Some(&entry.rule.0), entry.resource.as_ref(), entry.about.as_ref()].into_iter().flatten(),
+                " ",
+            );
+            let finding =
+                unused_suppression::RULE.finding(format!("the suppression of {subject} matches nothing"), place);
             Some(Finding { level: self.level_of(&finding)?, ..finding.about(None, &subject) })
         };
         unused.filter_map(report).collect()
@@ -133,10 +144,14 @@ impl Config {
         let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         // Added at the end, in whichever way reads back as intended.
         let appended = [("", ""), ("", "  "), ("", "    "), ("suppressions:", "")].into_iter().map(|(key, indent)| {
-            let lines = Some(key.to_owned()).filter(|key| !key.is_empty()).into_iter().chain(entries.lines().map(|line| format!("{indent}{line}")));
+            let lines = Some(key.to_owned())
+                .filter(|key| !key.is_empty())
+                .into_iter()
+                .chain(entries.lines().map(|line| format!("{indent}{line}")));
             format!("{}{newline}{}{newline}", self.text.trim_end(), words::joined(lines, newline))
         });
-        match appended.into_iter().find(|text| settings::parse::<ConfigFile>(text, "").is_ok_and(|read| read == whole)) {
+        match appended.into_iter().find(|text| settings::parse::<ConfigFile>(text, "").is_ok_and(|read| read == whole))
+        {
             Some(text) => Ok((text, true)),
             None => Ok((serde_yaml::to_string(&whole).map_err(unwritable)?, !self.text.contains('#'))),
         }

@@ -30,7 +30,8 @@ impl Hit {
 
     /// It bites the clusters that apply the manifest.
     pub fn new(manifest: &Manifest, spot: Spot, message: String) -> Self {
-        Self { id: Some(manifest.id.clone()), ..Self::general(spot, message) }.requiring(&manifest.steering.capabilities)
+        Self { id: Some(manifest.id.clone()), ..Self::general(spot, message) }
+            .requiring(&manifest.steering.capabilities)
     }
 
     pub fn requiring(mut self, capabilities: &Capabilities) -> Self {

@@ -45,8 +45,13 @@ impl Judged {
     pub fn new(cluster: &Cluster, feature_sets: &[FeatureSet]) -> Self {
         let profiles = cluster.only_profile.clone().map_or_else(Profile::whole_clusters, |only| vec![only]);
         let feature_sets = cluster.only_feature_set.clone().map_or_else(|| feature_sets.to_vec(), |only| vec![only]);
-        let standard = |profile: &Profile, feature_set: &FeatureSet| Setting { profile: profile.clone(), feature_set: feature_set.clone(), ..Setting::default() };
-        let settings = profiles.iter().flat_map(|profile| feature_sets.iter().map(move |set| standard(profile, set))).collect();
+        let standard = |profile: &Profile, feature_set: &FeatureSet| Setting {
+            profile: profile.clone(),
+            feature_set: feature_set.clone(),
+            ..Setting::default()
+        };
+        let settings =
+            profiles.iter().flat_map(|profile| feature_sets.iter().map(move |set| standard(profile, set))).collect();
         Self { scope: Scope { profiles, feature_sets }, settings }
     }
 
@@ -73,7 +78,14 @@ impl Judge {
     pub fn new(from: Option<&Arc<Payload>>, to: &Arc<Payload>) -> Self {
         let hop = Hop::new(from.unwrap_or(to), to);
         let (by_manifest, by_setting, findings) = Default::default();
-        Self { comparer: Comparer::new(&hop.from, to), hop, compares: from.is_some(), by_manifest, by_setting, findings }
+        Self {
+            comparer: Comparer::new(&hop.from, to),
+            hop,
+            compares: from.is_some(),
+            by_manifest,
+            by_setting,
+            findings,
+        }
     }
 
     pub fn findings(&self, judged: &Judged) -> Result<Arc<Vec<Finding>>> {
@@ -90,13 +102,16 @@ impl Judge {
             let hits: Vec<Result<Hits>> = judged.settings.par_iter().map(hits).collect();
             let hits = hits.into_iter().collect::<Result<Vec<_>>>()?;
             let mut subjects: BTreeMap<_, Vec<(usize, &Hit)>> = BTreeMap::new();
-            for (setting, (rule, hit)) in hits.iter().enumerate().flat_map(|(at, hits)| hits.iter().map(move |hit| (at, hit))) {
+            for (setting, (rule, hit)) in
+                hits.iter().enumerate().flat_map(|(at, hits)| hits.iter().map(move |hit| (at, hit)))
+            {
                 subjects.entry((rule.name, &hit.id, &hit.about)).or_default().push((setting, hit));
             }
             // A feature set that only the target knows is no part of "every cluster" for an update.
             let mut scope = judged.scope.clone();
             scope.feature_sets.retain(|set| self.hop.from.release.knows_feature_set(set));
-            let fold = |((name, ..), hits): ((&str, _, _), Vec<_>)| fold(Rule::named(name)?, &hits, &judged.settings, &scope);
+            let fold =
+                |((name, ..), hits): ((&str, _, _), Vec<_>)| fold(Rule::named(name)?, &hits, &judged.settings, &scope);
             Ok(Arc::new(subjects.into_iter().filter_map(fold).collect()))
         })
     }
@@ -104,10 +119,17 @@ impl Judge {
     fn hits(&self, side: Side, setting: &Setting) -> Result<Hits> {
         let transition = self.hop.transition(setting)?;
         let default = self.hop.transition(&Setting { profile: setting.profile.clone(), ..Setting::default() })?;
-        let [outgoing_knows, target_knows] = [&self.hop.from, &self.hop.to].map(|p| p.release.knows_feature_set(&setting.feature_set));
+        let [outgoing_knows, target_knows] =
+            [&self.hop.from, &self.hop.to].map(|p| p.release.knows_feature_set(&setting.feature_set));
         let configuration = match side {
             Side::Outgoing if !outgoing_knows => return Ok(Hits::default()),
-            Side::Outgoing => Configuration { target: &transition.before, default: &default.before, transition: None, outgoing: None, is_refused: false },
+            Side::Outgoing => Configuration {
+                target: &transition.before,
+                default: &default.before,
+                transition: None,
+                outgoing: None,
+                is_refused: false,
+            },
             Side::Target => Configuration {
                 target: &transition.after,
                 default: &default.after,
@@ -119,7 +141,8 @@ impl Judge {
         let target = configuration.target;
         let changed = target.live().filter_map(|new| {
             let old = configuration.had(&new.id).filter(|old| old.object != new.object)?;
-            (target.find(&new.id)?.index == new.index).then(|| (old, new, self.comparer.compare(Some(old), new, target)))
+            (target.find(&new.id)?.index == new.index)
+                .then(|| (old, new, self.comparer.compare(Some(old), new, target)))
         });
         let changed: Vec<_> = changed.collect();
 
@@ -129,7 +152,9 @@ impl Judge {
             match rule.check {
                 Check::Configuration(check) => check(&configuration, &mut hits),
                 Check::Change(check) => {
-                    changed.iter().for_each(|(old, new, comparison)| check(&Changed { old, new, comparison, target }, &mut hits));
+                    changed
+                        .iter()
+                        .for_each(|(old, new, comparison)| check(&Changed { old, new, comparison, target }, &mut hits));
                 }
                 Check::Manifest(_) | Check::ByCommand => {}
             }
@@ -137,7 +162,12 @@ impl Judge {
             all.extend(hits.into_iter().map(|hit| (rule, if is_moot { hit.aside() } else { hit })));
         }
         let by_manifest = self.by_manifest.get(&(side, setting.profile.clone()), || Arc::new(manifest_hits(target)));
-        all.extend(by_manifest.iter().filter(|(manifest, _)| is_meant_for(manifest, target)).flat_map(|(_, hits)| hits.clone()));
+        all.extend(
+            by_manifest
+                .iter()
+                .filter(|(manifest, _)| is_meant_for(manifest, target))
+                .flat_map(|(_, hits)| hits.clone()),
+        );
         // Every cluster has these, so they narrow nothing.
         for (_, hit) in &mut all {
             hit.condition.requires.retain(|name| target.known.contains(name) && !target.always_enabled.contains(name));
@@ -165,7 +195,8 @@ fn is_meant_for(manifest: &Manifest, target: &Loaded) -> bool {
     let (setting, steering) = (target.setting(), &manifest.steering);
     let included = steering.entries().iter().filter(|entry| entry.value.is_true() || entry.value.text() == "true");
     let profiles: Vec<&str> = included.filter_map(|entry| entry.key.strip_prefix(annotation::INCLUDE)).collect();
-    let fits_profile = profiles.is_empty() || profiles.iter().any(|name| *name == &*setting.profile || !Profile::STEERING.contains(name));
+    let fits_profile = profiles.is_empty()
+        || profiles.iter().any(|name| *name == &*setting.profile || !Profile::STEERING.contains(name));
     let fits_set = |name: &str| name == &*setting.feature_set || !target.operator.release.knows_feature_set(name);
     fits_profile && steering.get(annotation::FEATURE_SET).is_none_or(|names| names.split(',').any(fits_set))
 }

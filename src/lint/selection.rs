@@ -29,13 +29,16 @@ pub struct Sifted {
 impl Audience<'_> {
     /// `outgoing` holds the findings that count as old.
     pub fn sift<'f>(&self, findings: impl Iterator<Item = &'f Finding>, outgoing: &[Finding]) -> Sifted {
-        let old: HashMap<&str, &Finding> = outgoing.iter().map(|finding| (finding.fingerprint.as_str(), finding)).collect();
+        let old: HashMap<&str, &Finding> =
+            outgoing.iter().map(|finding| (finding.fingerprint.as_str(), finding)).collect();
         let release = &self.step.transition.before.operator.release;
         let mut sifted = Sifted::default();
         for finding in findings {
             match self.config.level_of(finding) {
                 None => sifted.suppressed += 1,
-                Some(_) if old.get(finding.fingerprint.as_str()).is_some_and(|old| covers(old, finding, release)) => sifted.inherited += 1,
+                Some(_) if old.get(finding.fingerprint.as_str()).is_some_and(|old| covers(old, finding, release)) => {
+                    sifted.inherited += 1
+                }
                 Some(level) => sifted.findings.push(self.for_cluster(finding, level)),
             }
         }
@@ -49,7 +52,9 @@ impl Audience<'_> {
         }
         // A capability is gained by the clusters that lack it beforehand.
         let state = if finding.rule == implicit_capability::RULE.name { &self.step.before } else { &self.step.after };
-        let bites = |bite: &&Bite| self.judged.settings[bite.setting] == self.cluster.setting && bite.condition.holds_for(&state.enabled);
+        let bites = |bite: &&Bite| {
+            self.judged.settings[bite.setting] == self.cluster.setting && bite.condition.holds_for(&state.enabled)
+        };
         match finding.configurations.iter().filter(bites).map(|bite| bite.level).max() {
             Some(here) if here == finding.level => {}
             Some(here) => shown.level = here.min(level),
@@ -65,7 +70,9 @@ impl Audience<'_> {
 /// Whether an old finding was as bad, in every configuration that the outgoing release had.
 fn covers(old: &Finding, new: &Finding, outgoing: &Release) -> bool {
     let was_bitten = |bite: &Bite| {
-        let same = |old: &Bite| old.setting == bite.setting && old.level >= bite.level && old.condition.includes(&bite.condition);
+        let same = |old: &Bite| {
+            old.setting == bite.setting && old.level >= bite.level && old.condition.includes(&bite.condition)
+        };
         !outgoing.knows_feature_set(&bite.feature_set) || old.configurations.iter().any(same)
     };
     new.items.is_subset(&old.items) && new.configurations.iter().all(was_bitten)

@@ -59,7 +59,8 @@ impl Payload {
         let release = Arc::new(Release::new(Minor::of(&metadata.version), || declared_capabilities(&files)));
         let Metadata { version, version_spot, previous, image_stream } = metadata;
         let (images, (warnings, listed_gates, readings)) = (metadata::images(&image_stream), Default::default());
-        let mut payload = Self { origin, version, previous, images, release, version_spot, warnings, files, listed_gates, readings };
+        let mut payload =
+            Self { origin, version, previous, images, release, version_spot, warnings, files, listed_gates, readings };
         payload.warnings = payload.input_warnings(has_own)?;
         Ok(payload)
     }
@@ -68,7 +69,8 @@ impl Payload {
         let (given, advice) = (&self.origin.given, source::WHOLE_PAYLOAD_ADVICE);
         let reading = self.read(&Profile::default())?;
         let mut warnings = Vec::new();
-        let in_all = |profile: &&str| reading.manifests.iter().all(|m| m.steering.profiles.iter().any(|p| p == profile));
+        let in_all =
+            |profile: &&str| reading.manifests.iter().all(|m| m.steering.profiles.iter().any(|p| p == profile));
         let filtered = Profile::STEERING.into_iter().find(in_all);
         let filtered = filtered.filter(|_| self.origin.flat && reading.manifests.len() >= FEWEST_TO_LOOK_FILTERED);
         if let Some(profile) = filtered {
@@ -85,7 +87,10 @@ impl Payload {
         }
         let Release { minor, behaves_as, .. } = *self.release;
         if minor != behaves_as {
-            warnings.push(format!("{} is newer than this cvosim knows; it is taken to behave as {behaves_as}", self.version));
+            warnings.push(format!(
+                "{} is newer than this cvosim knows; it is taken to behave as {behaves_as}",
+                self.version
+            ));
         } else if !self.release.does(Behaviour::HasCapabilities) {
             warnings.push(format!("{} is older than 4.11, so it has no capabilities", self.version));
         }
@@ -109,8 +114,11 @@ impl Job {
         });
         self.holders.into_iter().map(move |(payload, is_own, name, path)| {
             let file = File::new(name.clone(), path, is_own, content.clone());
-            let source =
-                if self.is_template { Source::Template(file, Memo::default()) } else { Source::Plain(Parsed::new(file)) };
+            let source = if self.is_template {
+                Source::Template(file, Memo::default())
+            } else {
+                Source::Plain(Parsed::new(file))
+            };
             ((payload, !is_own, name), source)
         })
     }

@@ -28,7 +28,8 @@ impl Position {
         let (run_level, rest) = name.strip_prefix("0000_")?.split_once('_')?;
         let (component, _) = rest.split_once('_')?;
         let all = |text: &str, test: fn(&u8) -> bool| !text.is_empty() && text.as_bytes().iter().all(test);
-        let fits = all(run_level, u8::is_ascii_digit) && component.split('-').all(|w| all(w, u8::is_ascii_alphanumeric));
+        let fits =
+            all(run_level, u8::is_ascii_digit) && component.split('-').all(|w| all(w, u8::is_ascii_alphanumeric));
         fits.then(|| Self { run_level: run_level.into(), component: component.into() })
     }
 }
@@ -107,7 +108,13 @@ impl Manifest {
         } else if id.name.is_empty() {
             (object["metadata"].get("name").unwrap_or(object), "this document has no string for `metadata.name`")
         } else {
-            return Ok(Self { id, steering: Steering::of(object), object: object.clone(), file, document: document.span });
+            return Ok(Self {
+                id,
+                steering: Steering::of(object),
+                object: object.clone(),
+                file,
+                document: document.span,
+            });
         };
         Err(Fault::new(at.span.range().start, cause))
     }

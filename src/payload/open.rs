@@ -18,7 +18,8 @@ pub struct Request {
 impl Request {
     /// The overlays go on the last.
     pub fn path(names: impl IntoIterator<Item = String>, overlays: BTreeMap<String, PathBuf>) -> Vec<Self> {
-        let mut requests: Vec<Self> = names.into_iter().map(|given| Self { given, overlays: BTreeMap::new() }).collect();
+        let mut requests: Vec<Self> =
+            names.into_iter().map(|given| Self { given, overlays: BTreeMap::new() }).collect();
         if let Some(last) = requests.last_mut() {
             last.overlays = overlays;
         }
@@ -45,6 +46,7 @@ pub fn open(requests: &[Request], access: &Access, on_progress: OnProgress<'_>) 
         payload.warnings.extend(warnings);
         Arc::new(payload)
     };
-    let loaded: BTreeMap<_, _> = distinct.into_iter().zip(Payload::load_all(contents)?.into_iter().zip(warnings).map(finish)).collect();
+    let loaded: BTreeMap<_, _> =
+        distinct.into_iter().zip(Payload::load_all(contents)?.into_iter().zip(warnings).map(finish)).collect();
     Ok(requests.iter().filter_map(|request| loaded.get(&first_of(request)).cloned()).collect())
 }

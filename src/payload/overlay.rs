@@ -87,14 +87,16 @@ impl Substitution {
             None => Vec::new(),
         };
         let own = own.first().map(metadata::images).unwrap_or_default();
-        let placeholders: BTreeMap<_, _> = own.iter().map(|(tag, name)| (repository(name).into(), tag.clone())).collect();
+        let placeholders: BTreeMap<_, _> =
+            own.iter().map(|(tag, name)| (repository(name).into(), tag.clone())).collect();
         let compile = |pattern: &str| Regex::new(pattern).map_err(|cause| Error::at(source::IMAGE_REFERENCES, cause));
         let names = words::joined(placeholders.keys().map(|name: &String| regex_lite::escape(name)), "|");
         let pattern = format!(r#"(^|\W)({names})(:\w[\w.-]{{0,127}})?(@\w+:[0-9a-fA-F]{{32,}})?([\s"']|$)"#);
 
         // Later entries win, so the ImageStream's own come first.
         let tags = image_stream.at("spec.tags").items().iter().filter(|tag| own.contains_key(tag["name"].text()));
-        let lists = [&image_stream["metadata"]].into_iter().chain(tags).map(|at| at["annotations"][BUILD_VERSIONS].text());
+        let lists =
+            [&image_stream["metadata"]].into_iter().chain(tags).map(|at| at["annotations"][BUILD_VERSIONS].text());
         let pairs = lists.flat_map(|list| list.split(',')).filter_map(|pair| pair.trim().split_once('='));
         Ok(Self {
             images: metadata::images(image_stream),
@@ -125,7 +127,11 @@ impl Substitution {
             };
             format!("{}{version}", &found[1])
         };
-        if text.contains("0.0.1-snapshot") { self.version_pattern.replace_all(&text, version).into() } else { text.into() }
+        if text.contains("0.0.1-snapshot") {
+            self.version_pattern.replace_all(&text, version).into()
+        } else {
+            text.into()
+        }
     }
 }
 

@@ -95,8 +95,10 @@ impl Payload {
                 };
                 let not_json = parsed.file.content.json_fault.as_ref();
                 let not_json = not_json.filter(|_| !release.does(Behaviour::TriesYamlAfterJson));
-                let read = not_json.map_or(parsed.manifests.as_ref(), Err).map_err(|fault| {
-                    Refusal { spot: parsed.file.spot(fault.offset), cause: fault.cause.clone(), in_template: false }
+                let read = not_json.map_or(parsed.manifests.as_ref(), Err).map_err(|fault| Refusal {
+                    spot: parsed.file.spot(fault.offset),
+                    cause: fault.cause.clone(),
+                    in_template: false,
                 })?;
                 manifests.extend_from_slice(read);
             }
@@ -116,7 +118,8 @@ impl Payload {
 
     /// The gates that manifests outside the templates depend on or list.
     pub fn named_gates(&self) -> BTreeSet<&str> {
-        let required = plain_manifests(&self.files).flat_map(|manifest| manifest.steering.gates().map(|(gate, _)| gate));
+        let required =
+            plain_manifests(&self.files).flat_map(|manifest| manifest.steering.gates().map(|(gate, _)| gate));
         required.chain(self.listed_gates().iter().map(|gate| &**gate)).collect()
     }
 

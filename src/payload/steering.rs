@@ -75,7 +75,9 @@ impl Steering {
     /// Each `feature-gate` entry: the gate, and whether it must be on.
     pub fn gates(&self) -> impl Iterator<Item = (&str, bool)> {
         let entries = self.get(annotation::FEATURE_GATE).unwrap_or_default().split(',').map(str::trim);
-        entries.filter(|entry| !entry.is_empty()).map(|entry| entry.strip_prefix('-').map_or((entry, true), |g| (g, false)))
+        entries
+            .filter(|entry| !entry.is_empty())
+            .map(|entry| entry.strip_prefix('-').map_or((entry, true), |g| (g, false)))
     }
 
     pub fn is_tombstone(&self) -> bool {

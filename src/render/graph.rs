@@ -11,8 +11,12 @@ struct Node {
     outcome: Outcome,
 }
 
-const COLOURS: [(Outcome, &str); 4] =
-    [(Outcome::Applied, "#dff3e4"), (Outcome::Skipped, "#eeeeee"), (Outcome::Failed, "#f8c9c4"), (Outcome::Blocked, "#fdeec3")];
+const COLOURS: [(Outcome, &str); 4] = [
+    (Outcome::Applied, "#dff3e4"),
+    (Outcome::Skipped, "#eeeeee"),
+    (Outcome::Failed, "#f8c9c4"),
+    (Outcome::Blocked, "#fdeec3"),
+];
 
 /// The nodes of each stage, and the edges. `sN` joins stage N to the next.
 fn layout(report: &PlanReport) -> (Vec<Vec<Node>>, Vec<(String, String)>) {
@@ -23,14 +27,21 @@ fn layout(report: &PlanReport) -> (Vec<Vec<Node>>, Vec<(String, String)>) {
             let mut previous = (number > 0).then(|| format!("s{number}"));
             for tasks in chain.groups() {
                 let name = format!("t{}", tasks[0].index);
-                let lines = [tasks[0].group_name(), format!("tasks {}", numbers(tasks)), outcomes(tasks, report.standing.is_some())];
+                let lines = [
+                    tasks[0].group_name(),
+                    format!("tasks {}", numbers(tasks)),
+                    outcomes(tasks, report.standing.is_some()),
+                ];
                 let worst_first = [Outcome::Failed, Outcome::Blocked, Outcome::Applied].into_iter();
                 let outcome = worst_first.into_iter().find(|&outcome| tasks.iter().any(|task| task.outcome == outcome));
-                let lines = lines.iter().filter(|line| !line.is_empty()).map(|line| printable(line).into_owned()).collect();
+                let lines =
+                    lines.iter().filter(|line| !line.is_empty()).map(|line| printable(line).into_owned()).collect();
                 edges.extend(previous.replace(name.clone()).map(|from| (from, name.clone())));
                 nodes.push(Node { name, lines, outcome: outcome.unwrap_or(Outcome::Skipped) });
             }
-            edges.extend(previous.filter(|_| number + 1 < report.stages.len()).map(|last| (last, format!("s{}", number + 1))));
+            edges.extend(
+                previous.filter(|_| number + 1 < report.stages.len()).map(|last| (last, format!("s{}", number + 1))),
+            );
         }
         stages.push(nodes);
     }
@@ -39,14 +50,22 @@ fn layout(report: &PlanReport) -> (Vec<Vec<Node>>, Vec<(String, String)>) {
 
 pub fn dot(report: &PlanReport) -> String {
     let (stages, edges) = layout(report);
-    let escape = |text: &String| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('<', "&lt;");
-    let mut lines = vec!["digraph plan {".into(), "  rankdir=LR;".into(), "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];".into()];
+    let escape =
+        |text: &String| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('<', "&lt;");
+    let mut lines = vec![
+        "digraph plan {".into(),
+        "  rankdir=LR;".into(),
+        "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];".into(),
+    ];
     for (number, nodes) in stages.iter().enumerate() {
         lines.extend((number > 0).then(|| format!("  s{number} [shape=point];")));
         lines.push(format!("  subgraph cluster_{0} {{\n    label=\"Stage {0}\";", number + 1));
         for node in nodes {
             let label = node.lines.iter().map(escape).collect::<Vec<_>>().join("\\n");
-            lines.push(format!("    {} [label=\"{label}\", fillcolor=\"{}\"];", node.name, COLOURS[node.outcome as usize].1));
+            lines.push(format!(
+                "    {} [label=\"{label}\", fillcolor=\"{}\"];",
+                node.name, COLOURS[node.outcome as usize].1
+            ));
         }
         lines.push("  }".into());
     }
@@ -57,7 +76,9 @@ pub fn dot(report: &PlanReport) -> String {
 pub fn mermaid(report: &PlanReport) -> String {
     let (stages, edges) = layout(report);
     let escape = |text: &String| -> String {
-        text.chars().map(|c| if c.is_alphanumeric() || " -.,/".contains(c) { c.to_string() } else { format!("#{};", c as u32) }).collect()
+        text.chars()
+            .map(|c| if c.is_alphanumeric() || " -.,/".contains(c) { c.to_string() } else { format!("#{};", c as u32) })
+            .collect()
     };
     let mut lines = vec!["flowchart LR".to_owned()];
     for (number, nodes) in stages.iter().enumerate() {

@@ -9,7 +9,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 fn case(class: &str, name: &str, failure: Option<(&str, Vec<String>)>) -> TestCase {
     let status = failure.map_or_else(TestCaseStatus::success, |(message, lines)| {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_message(&*printable(message)).set_description(joined(lines.iter().map(|line| printable(line)), "\n"));
+        status
+            .set_message(&*printable(message))
+            .set_description(joined(lines.iter().map(|line| printable(line)), "\n"));
         status
     });
     let mut case = TestCase::new(&*printable(name), status);
@@ -25,7 +27,8 @@ fn document(head: &Head, cases: impl IntoIterator<Item = TestCase>) -> Result<St
 
 pub fn scenarios(report: &TestReport) -> Result<String> {
     let cases = report.scenarios.iter().map(|scenario| {
-        let details = scenario.failures.iter().flat_map(|failure| [&failure.message].into_iter().chain(&failure.difference));
+        let details =
+            scenario.failures.iter().flat_map(|failure| [&failure.message].into_iter().chain(&failure.difference));
         let lines = [&scenario.path].into_iter().chain(details).cloned().collect();
         case("cvosim.scenario", &scenario.name, scenario.failures.first().map(|first| (first.message.as_str(), lines)))
     });
@@ -35,10 +38,15 @@ pub fn scenarios(report: &TestReport) -> Result<String> {
 /// A case for each finding, which fails for an error, and one that always ran.
 pub fn findings(head: &Head, findings: &[Finding]) -> Result<String> {
     let cases = findings.iter().map(|finding| {
-        let subject = finding.id.iter().map(ToString::to_string).chain([finding.about.clone()]).chain(finding.hop.clone());
+        let subject =
+            finding.id.iter().map(ToString::to_string).chain([finding.about.clone()]).chain(finding.hop.clone());
         let lines = vec![finding.message.clone(), finding.place.to_string(), finding.fix.clone()];
         let failure = (finding.level == Level::Error).then(|| (finding.message.as_str(), lines.clone()));
-        let mut case = case(&format!("cvosim.{}", finding.rule), format!("{} {}", finding.rule, joined(subject, " ")).trim(), failure);
+        let mut case = case(
+            &format!("cvosim.{}", finding.rule),
+            format!("{} {}", finding.rule, joined(subject, " ")).trim(),
+            failure,
+        );
         case.set_system_out(format!("{}: {}", finding.level, joined(lines.iter().map(|line| printable(line)), "\n")));
         case
     });

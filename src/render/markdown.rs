@@ -60,7 +60,13 @@ impl Comment {
         comment
     }
 
-    fn section(&mut self, title: &str, (start, end): (String, &str), budget: usize, items: impl IntoIterator<Item = String>) {
+    fn section(
+        &mut self,
+        title: &str,
+        (start, end): (String, &str),
+        budget: usize,
+        items: impl IntoIterator<Item = String>,
+    ) {
         let room = budget.min(BUDGET.saturating_sub(self.text.len() + start.len() + end.len()));
         let (mut body, mut skipped) = (String::new(), 0);
         for item in items {
@@ -80,12 +86,20 @@ impl Comment {
     }
 
     fn folded(&mut self, title: &str, budget: usize, items: impl IntoIterator<Item = String>) {
-        self.section(title, (format!("\n<details><summary>{}</summary>\n\n", escape(title)), "\n</details>\n"), budget, items);
+        self.section(
+            title,
+            (format!("\n<details><summary>{}</summary>\n\n", escape(title)), "\n</details>\n"),
+            budget,
+            items,
+        );
     }
 
     fn findings(&mut self, findings: &[Finding], level: Level, budget: usize) {
         let item = |finding: &Finding| {
-            let places = [&finding.place].into_iter().chain(finding.related.iter().take(1)).map(|place| code(format!("{}:{}", place.file, place.line)));
+            let places = [&finding.place]
+                .into_iter()
+                .chain(finding.related.iter().take(1))
+                .map(|place| code(format!("{}:{}", place.file, place.line)));
             let bites = (!finding.bites.is_empty()).then(|| format!("Bites {}.", prose(&finding.bites)));
             let lines = [format!("- **{}**: {}", finding.rule, prose(&finding.message)), words::joined(places, ", ")];
             let lines = lines.into_iter().chain(finding.hop.as_deref().map(escape)).chain(bites);
@@ -100,7 +114,10 @@ impl Comment {
 
     fn finish(mut self) -> String {
         if !self.left_out.is_empty() {
-            self.text += &format!("\nLeft out to fit a comment: {}. The JSON report has everything.\n", words::all_of(&self.left_out));
+            self.text += &format!(
+                "\nLeft out to fit a comment: {}. The JSON report has everything.\n",
+                words::all_of(&self.left_out)
+            );
         }
         self.text
     }
@@ -116,9 +133,19 @@ pub fn exposure(report: &ExposuresReport) -> String {
     let mut comment = Comment::new(&report.head, &report.findings);
     comment.findings(&report.findings, Level::Error, BUDGET);
     let gains = report.fleet.iter().flat_map(|fleet| &fleet.gains);
-    comment.open("Fleet", gains.map(|gain| format!("- {} ({}): {}", code(&gain.capability), gain.cause, escape(&words::some_of(&gain.clusters, 10)))));
+    comment.open(
+        "Fleet",
+        gains.map(|gain| {
+            format!("- {} ({}): {}", code(&gain.capability), gain.cause, escape(&words::some_of(&gain.clusters, 10)))
+        }),
+    );
     let exposures = report.exposures.iter();
-    comment.open("Exposure", exposures.map(|one| format!("- {} ({}, {}): {}", code(&one.capability), one.cause, one.cause.verdict(), prose(&one.clusters))));
+    comment.open(
+        "Exposure",
+        exposures.map(|one| {
+            format!("- {} ({}, {}): {}", code(&one.capability), one.cause, one.cause.verdict(), prose(&one.clusters))
+        }),
+    );
     comment.finish()
 }
 
@@ -127,14 +154,36 @@ pub fn diff(report: &DiffReport) -> String {
     let mut comment = Comment::new(&report.head, findings);
     let bullet = |text: String| format!("- {}", prose(&text));
     comment.findings(findings, Level::Error, BUDGET);
-    comment.open("Hops", report.hops.iter().filter(|_| report.has_several_hops()).map(|hop| bullet(format!("{} → {}: {}", hop.from, hop.to, hop.verdict))));
-    comment.open("Capabilities turned on", phrases::turned_on(report).iter().map(|one| bullet(format!("`{}` ({}) {}", one.capability, one.cause(), one.details()))));
+    comment.open(
+        "Hops",
+        report
+            .hops
+            .iter()
+            .filter(|_| report.has_several_hops())
+            .map(|hop| bullet(format!("{} → {}: {}", hop.from, hop.to, hop.verdict))),
+    );
+    comment.open(
+        "Capabilities turned on",
+        phrases::turned_on(report)
+            .iter()
+            .map(|one| bullet(format!("`{}` ({}) {}", one.capability, one.cause(), one.details()))),
+    );
     comment.open("Before updating", phrases::preparation(report).into_iter().map(bullet));
     let cluster = phrases::cluster(&report.head).into_iter().map(|(how, values)| format!("Cluster, {how}: {values}"));
     let totals = [format!("Resources: {}", report.summary.counts), format!("Order: {}", phrases::order(report))];
-    comment.open("Summary", totals.into_iter().chain(phrases::routine(report)).chain(phrases::left_out(&report.sifted)).chain(cluster).map(bullet));
+    comment.open(
+        "Summary",
+        totals
+            .into_iter()
+            .chain(phrases::routine(report))
+            .chain(phrases::left_out(&report.sifted))
+            .chain(cluster)
+            .map(bullet),
+    );
 
-    let list = |change| report.with_change(change).map(|resource| format!("- {}", code(resource.id.qualified()))).collect::<Vec<_>>();
+    let list = |change| {
+        report.with_change(change).map(|resource| format!("- {}", code(resource.id.qualified()))).collect::<Vec<_>>()
+    };
     let fold_list = |comment: &mut Comment, change: Change| {
         let items = list(change);
         comment.folded(&format!("{} {}", items.len(), change.name()), FOLD_BUDGET, items);
@@ -145,14 +194,34 @@ pub fn diff(report: &DiffReport) -> String {
         let items = group.items.iter().map(|item| format!("- {}: {}", code(item.id.short()), escape(&item.detail)));
         comment.folded(&format!("{}: {}", group.topic.title(), group.items.len()), FOLD_BUDGET, items);
     }
-    comment.folded("Order", FOLD_BUDGET, report.order.groups().into_iter().map(|(how, members)| bullet(format!("{how}: {}", words::some_of(members, 25)))));
-    comment.folded("Images", FOLD_BUDGET, phrases::images(report).into_iter().map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))));
+    comment.folded(
+        "Order",
+        FOLD_BUDGET,
+        report
+            .order
+            .groups()
+            .into_iter()
+            .map(|(how, members)| bullet(format!("{how}: {}", words::some_of(members, 25)))),
+    );
+    comment.folded(
+        "Images",
+        FOLD_BUDGET,
+        phrases::images(report).into_iter().map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))),
+    );
     comment.findings(findings, Level::Note, FOLD_BUDGET / 2);
     [Change::Orphaned, Change::Added].into_iter().for_each(|change| fold_list(&mut comment, change));
 
     let changed = report.with_change(Change::Changed).filter(|resource| !resource.is_routine()).map(|resource| {
-        let fields = resource.comparison.fields.iter().flat_map(|field| [phrases::field(field)].into_iter().chain(phrases::some_lines(field.lines(), 10)));
-        format!("{}\n\n<pre lang=\"diff\">\n{}\n</pre>\n", code(resource.id.qualified()), words::joined(fields.map(|line| escape(&line)), "\n"))
+        let fields = resource
+            .comparison
+            .fields
+            .iter()
+            .flat_map(|field| [phrases::field(field)].into_iter().chain(phrases::some_lines(field.lines(), 10)));
+        format!(
+            "{}\n\n<pre lang=\"diff\">\n{}\n</pre>\n",
+            code(resource.id.qualified()),
+            words::joined(fields.map(|line| escape(&line)), "\n")
+        )
     });
     comment.folded("Changes by field", BUDGET, changed);
     comment.finish()

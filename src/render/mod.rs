@@ -12,6 +12,7 @@ pub use text::{Look, diagnostic};
 
 use crate::base::{Error, Result};
 use crate::finding::{Finding, Level};
+use crate::report::Head;
 use crate::report::diff::DiffReport;
 use crate::report::drift::DriftReport;
 use crate::report::explain::ExplainReport;
@@ -21,7 +22,6 @@ use crate::report::lint::LintReport;
 use crate::report::plan::PlanReport;
 use crate::report::test::TestReport;
 use crate::report::webhooks::WebhooksReport;
-use crate::report::Head;
 use text::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -31,7 +31,7 @@ impl TurnedOn<'_> {
             [only] => format!("through {}", only.id.short()),
             all => format!("through {}", words::count(all.len(), "resource")),
         });
-        let brings = self.brings.filter(|&number| number > 0).map(|number| format!("brings {number} more"));
+        let brings = self.brings.map(|number| format!("brings {number} more"));
         let parts = [self.hop.map(Into::into), self.clusters.map(Into::into).or(through), brings];
         words::joined(parts.into_iter().flatten(), "; ")
     }
@@ -39,12 +39,29 @@ impl TurnedOn<'_> {
 
 pub fn turned_on(report: &DiffReport) -> Vec<TurnedOn<'_>> {
     let gains = report.capabilities.gained.iter().filter(|gain| report.described || !gain.implicit).map(|gain| {
-        let (clusters, brings) = ((!report.described).then_some("the default cluster"), Some(gain.brings.len()));
-        TurnedOn { capability: &gain.capability, cause: gain.cause, clusters, hop: Some(&gain.hop), resources: &gain.resources, brings }
+        let (clusters, brings) = (
+            (!report.described).then_some("the default cluster"),
+            Some(gain.brings.len()).filter(|&number| number > 0),
+        );
+        TurnedOn {
+            capability: &gain.capability,
+            cause: gain.cause,
+            clusters,
+            hop: Some(&gain.hop),
+            resources: &gain.resources,
+            brings,
+        }
     });
     let exposures = report.exposures.iter().filter(|_| !report.described).map(|all| {
         let clusters = Some(all.clusters.as_str());
-        TurnedOn { capability: &all.capability, cause: all.cause, clusters, hop: Some(&all.hop), resources: &all.resources, brings: None }
+        TurnedOn {
+            capability: &all.capability,
+            cause: all.cause,
+            clusters,
+            hop: Some(&all.hop),
+            resources: &all.resources,
+            brings: None,
+        }
     });
     exposures.chain(gains).map(|one| TurnedOn { hop: one.hop.filter(|_| report.has_several_hops()), ..one }).collect()
 }
@@ -54,7 +71,10 @@ pub fn preparation(report: &DiffReport) -> Vec<String> {
     let preparation = &report.preparation;
     let acks = preparation.admin_acks.iter().map(|ack| format!("Acknowledge `{}` in configmap/admin-acks.", ack.key));
     let credentials = Some(preparation.credentials.len()).filter(|&number| number > 0).map(|number| {
-        format!("With manual credentials, prepare {} (`cvosim extract`).", words::count(number, "new or changed CredentialsRequest"))
+        format!(
+            "With manual credentials, prepare {} (`cvosim extract`).",
+            words::count(number, "new or changed CredentialsRequest")
+        )
     });
     let nodes = preparation.node_image_changes.map(|changes| match changes {
         true => "The node image changes, so every node reboots.".into(),
@@ -65,9 +85,16 @@ pub fn preparation(report: &DiffReport) -> Vec<String> {
 
 pub fn routine(report: &DiffReport) -> Option<String> {
     let (routine, only) = (report.summary.routine, report.summary.counts.routine);
-    let parts = [(routine.digests, "image digest"), (routine.versions, "version string"), (routine.descriptions, "CRD description")];
-    let parts: Vec<String> = parts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| words::count(number, noun)).collect();
-    (!parts.is_empty()).then(|| format!("Folded: {}; nothing else differs in {}.", words::all_of(parts), words::count(only, "resource")))
+    let parts = [
+        (routine.digests, "image digest"),
+        (routine.versions, "version string"),
+        (routine.descriptions, "CRD description"),
+    ];
+    let parts: Vec<String> =
+        parts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| words::count(number, noun)).collect();
+    (!parts.is_empty()).then(|| {
+        format!("Folded: {}; nothing else differs in {}.", words::all_of(parts), words::count(only, "resource"))
+    })
 }
 
 /// The tags that are new, gone and changed.
@@ -86,23 +113,40 @@ pub fn order(report: &DiffReport) -> String {
         same if before == after => same,
         changed => format!("{before} → {changed}"),
     };
-    format!("{}, {}", span(order.tasks_before, order.tasks_after, "task"), span(order.stages_before, order.stages_after, "stage"))
+    format!(
+        "{}, {}",
+        span(order.tasks_before, order.tasks_after, "task"),
+        span(order.stages_before, order.stages_after, "stage")
+    )
 }
 
 pub fn left_out(sifted: &Sifted) -> Option<String> {
-    let parts = [(sifted.inherited, "that the outgoing release already had"), (sifted.suppressed, "that the configuration file hides")];
-    let parts: Vec<_> = parts.iter().filter(|(number, _)| *number > 0).map(|&(number, why)| format!("{} {why}", words::count(number, "finding"))).collect();
+    let parts = [
+        (sifted.inherited, "that the outgoing release already had"),
+        (sifted.suppressed, "that the configuration file hides"),
+    ];
+    let parts: Vec<_> = parts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|&(number, why)| format!("{} {why}", words::count(number, "finding")))
+        .collect();
     (!parts.is_empty()).then(|| format!("Not counted: {}.", words::all_of(parts)))
 }
 
 pub fn scope(scope: &Scope) -> String {
-    format!("Judged for all capabilities, on {}, in {}.", words::all_of(&scope.profiles), words::all_of(&scope.feature_sets))
+    format!(
+        "Judged for all capabilities, on {}, in {}.",
+        words::all_of(&scope.profiles),
+        words::all_of(&scope.feature_sets)
+    )
 }
 
 /// The cluster's values that were read, and those that were assumed. What is simply absent is not listed.
 pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
     let list = |assumed: bool| {
-        let values = head.cluster.iter().filter(|value| value.assumed == assumed && !["none", "each payload's own"].contains(&value.value.as_str()));
+        let values = head.cluster.iter().filter(|value| {
+            value.assumed == assumed && !["none", "each payload's own"].contains(&value.value.as_str())
+        });
         words::joined(values.map(|value| format!("{} {}", value.name, value.value)), "; ")
     };
     [("read", list(false)), ("assumed", list(true))].into_iter().filter(|(_, list)| !list.is_empty()).collect()
@@ -111,12 +155,17 @@ pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
 /// The line that introduces a field's change.
 pub fn field(change: &FieldChange) -> String {
     let reordered = if change.change == Edit::Reordered { " (reordered)" } else { "" };
-    format!("{}{reordered}{}", change.path, if change.undelivered { " (not delivered to existing clusters)" } else { "" })
+    format!(
+        "{}{reordered}{}",
+        change.path,
+        if change.undelivered { " (not delivered to existing clusters)" } else { "" }
+    )
 }
 
 /// At most `most` lines of a change, and then how many more there are.
 pub fn some_lines(lines: &[String], most: usize) -> impl Iterator<Item = String> {
-    let rest = lines.len().checked_sub(most + 1).filter(|&rest| rest > 0).map(|rest| format!("  ... {} more lines", rest + 1));
+    let rest =
+        lines.len().checked_sub(most + 1).filter(|&rest| rest > 0).map(|rest| format!("  ... {} more lines", rest + 1));
     let shown = if rest.is_some() { &lines[..most] } else { lines };
     shown.iter().map(|line| words::shortened(line, 300).into_owned()).chain(rest)
 }

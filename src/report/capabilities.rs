@@ -28,7 +28,9 @@ fn trigger_reports(triggers: &[Trigger]) -> Vec<TriggerReport> {
     let report = |Trigger { applied, wanting, .. }: &Trigger| TriggerReport {
         id: wanting.id.clone(),
         applied: applied.name_spot("and is already applied here, without it").place(),
-        wanting: wanting.annotation_spot(annotation::CAPABILITY, format!("{} needs it here", wanting.id.short())).place(),
+        wanting: wanting
+            .annotation_spot(annotation::CAPABILITY, format!("{} needs it here", wanting.id.short()))
+            .place(),
     };
     triggers.iter().filter(|trigger| seen.insert(&trigger.wanting.id)).map(report).collect()
 }
@@ -89,7 +91,8 @@ impl ExposureReport {
     /// For all clusters of the outgoing release, as far as `cluster` narrows them. Bugs come first.
     pub fn all(judge: &Judge, cluster: &Cluster) -> Result<Vec<Self>> {
         let judged = Judged::for_exposure(cluster, &judge.hop);
-        let transitions = judged.settings.iter().map(|setting| judge.hop.transition(setting)).collect::<Result<Vec<_>>>()?;
+        let transitions =
+            judged.settings.iter().map(|setting| judge.hop.transition(setting)).collect::<Result<Vec<_>>>()?;
         Ok(cvo::exposures(&transitions).into_iter().map(|exposure| Self::new(exposure, judge, &judged)).collect())
     }
 
@@ -102,12 +105,16 @@ impl ExposureReport {
             enable: (!requires.is_empty()).then(|| requires.iter().map(ToString::to_string).collect()),
             profile: profiles.first().filter(|first| **first != Profile::default()).map(ToString::to_string),
             feature_set: feature_sets.first().filter(|first| **first != FeatureSet::default()).map(ToString::to_string),
-            feature_gates: judged.settings.first().and_then(|all| Some(all.gates.exact.as_ref()?.iter().map(ToString::to_string).collect())),
+            feature_gates: judged
+                .settings
+                .first()
+                .and_then(|all| Some(all.gates.exact.as_ref()?.iter().map(ToString::to_string).collect())),
             exclude: judged.settings.first().map(|all| all.exclusion.clone()).filter(|name| !name.is_empty()),
             ..Flags::default()
         };
         let [from, to] = [&judge.hop.from, &judge.hop.to].map(|payload| &payload.origin);
-        let overlays = to.overlays.iter().flat_map(|(tag, folder)| ["--overlay".into(), format!("{tag}={}", folder.display())]);
+        let overlays =
+            to.overlays.iter().flat_map(|(tag, folder)| ["--overlay".into(), format!("{tag}={}", folder.display())]);
         let arguments = [capability.to_string(), from.given.clone(), to.given.clone()].into_iter().chain(overlays);
         let arguments = words::joined(arguments.map(|word| words::shell_word(&word)), " ");
         Self {
@@ -129,9 +136,11 @@ impl ExposureReport {
 
 /// `turns on `a` by a bug, and `b` as intended`
 pub fn sentence<'a>(verb: &str, implicit: impl Iterator<Item = (&'a Capability, Cause)> + Clone) -> String {
-    let named = |is_bug: bool| implicit.clone().filter(|(_, cause)| cause.is_bug() == is_bug).map(|(name, _)| name).collect();
+    let named =
+        |is_bug: bool| implicit.clone().filter(|(_, cause)| cause.is_bug() == is_bug).map(|(name, _)| name).collect();
     let (bugs, others): (BTreeSet<_>, BTreeSet<_>) = (named(true), named(false));
-    let parts = [(&others - &bugs, "as intended"), (bugs, "by a bug")].into_iter().rev().filter(|(names, _)| !names.is_empty());
+    let parts =
+        [(&others - &bugs, "as intended"), (bugs, "by a bug")].into_iter().rev().filter(|(names, _)| !names.is_empty());
     let parts = words::joined(parts.map(|(names, how)| format!("{} unasked, {how}", words::all_of(names))), "; and ");
     if parts.is_empty() { "turns on no capability unasked".into() } else { format!("{verb} on {parts}") }
 }

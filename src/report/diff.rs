@@ -3,7 +3,9 @@ use super::plan::{self, Stage};
 use super::{ExposureReport, GainReport, Head, Journey, capabilities};
 use crate::base::{Error, Result, words};
 use crate::cvo::{self, CapabilityState, Running};
-use crate::diff::{self, Change, Comparer, Filter, ImageChange, Move, OrderChanges, Preparation, ResourceChange, Routine, Topic};
+use crate::diff::{
+    self, Change, Comparer, Filter, ImageChange, Move, OrderChanges, Preparation, ResourceChange, Routine, Topic,
+};
 use crate::finding::{Finding, Scope};
 use crate::lint::{Config, Sifted};
 use crate::resource::ResourceId;
@@ -132,10 +134,16 @@ impl Summary {
             routine.versions += resource.comparison.routine.versions;
             routine.descriptions += resource.comparison.routine.descriptions;
             for concern in &resource.comparison.concerns {
-                topics.entry(concern.topic).or_default().push(AttentionItem { id: resource.id.clone(), detail: concern.detail.clone() });
+                topics
+                    .entry(concern.topic)
+                    .or_default()
+                    .push(AttentionItem { id: resource.id.clone(), detail: concern.detail.clone() });
             }
         }
-        let counts = |group: &[ResourceChange]| ComponentCounts { component: group[0].component.clone(), counts: Counts::of(group) };
+        let counts = |group: &[ResourceChange]| ComponentCounts {
+            component: group[0].component.clone(),
+            counts: Counts::of(group),
+        };
         let mut components: Vec<_> = resources.chunk_by(|a, b| a.component == b.component).map(counts).collect();
         components.sort_by_key(|component| std::cmp::Reverse(component.counts.notable()));
         let attention = topics.into_iter().map(|(topic, items)| Attention { topic, items }).collect();
@@ -159,7 +167,8 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
     check_filter(filter, &states)?;
     let is_single = journey.hops.len() == 1;
     let net_comparer = (!is_single).then(|| Comparer::new(&first_judge.hop.from, &last_judge.hop.to));
-    let (resources, moves) = diff::resource_changes(&states, net_comparer.as_ref().unwrap_or(&first_judge.comparer), filter);
+    let (resources, moves) =
+        diff::resource_changes(&states, net_comparer.as_ref().unwrap_or(&first_judge.comparer), filter);
     let summary = Summary::of(&resources);
 
     let (mut hops, mut judgements, mut exposures, mut sifted) = (Vec::new(), Vec::new(), Vec::new(), Sifted::default());
@@ -188,7 +197,9 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
 
     let gained: Vec<GainReport> = hops.iter().flat_map(|hop| hop.capabilities.gained.clone()).collect();
     let (arrived, order) = (last.running_after(cluster), last.transition.after.update_order());
-    let unfiltered = (!filter.is_empty()).then(|| diff::resource_changes(&states, net_comparer.as_ref().unwrap_or(&first_judge.comparer), &Filter::default()).0);
+    let unfiltered = (!filter.is_empty()).then(|| {
+        diff::resource_changes(&states, net_comparer.as_ref().unwrap_or(&first_judge.comparer), &Filter::default()).0
+    });
     Ok(DiffReport {
         head: journey.head("diff", verdict(journey, &sifted.findings, &gained, &exposures)),
         described: cluster.is_described,
@@ -210,7 +221,10 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
 
 fn verdict(journey: &Journey, findings: &[Finding], gained: &[GainReport], exposures: &[ExposureReport]) -> String {
     let capabilities = if journey.cluster.is_described {
-        capabilities::sentence("turns", gained.iter().filter(|gain| gain.implicit).map(|gain| (&gain.capability, gain.cause)))
+        capabilities::sentence(
+            "turns",
+            gained.iter().filter(|gain| gain.implicit).map(|gain| (&gain.capability, gain.cause)),
+        )
     } else {
         capabilities::sentence("can turn", exposures.iter().map(|exposure| (&exposure.capability, exposure.cause)))
     };
@@ -220,19 +234,26 @@ fn verdict(journey: &Journey, findings: &[Finding], gained: &[GainReport], expos
 /// A misspelt filter would otherwise read as "nothing changes".
 fn check_filter(filter: &Filter, states: &[Running<'_>]) -> Result<()> {
     let manifests = || states.iter().flat_map(|state| &state.loaded.reading.manifests);
-    let check = |flag: &str, names: &[String], alone: fn(Vec<String>) -> Filter, known: &dyn Fn() -> BTreeSet<String>| {
-        let is_unknown = |name: &&String| {
-            let alone = alone(vec![(*name).clone()]);
-            !manifests().any(|manifest| alone.admits(manifest))
+    let check =
+        |flag: &str, names: &[String], alone: fn(Vec<String>) -> Filter, known: &dyn Fn() -> BTreeSet<String>| {
+            let is_unknown = |name: &&String| {
+                let alone = alone(vec![(*name).clone()]);
+                !manifests().any(|manifest| alone.admits(manifest))
+            };
+            names.iter().find(is_unknown).map_or(Ok(()), |name| {
+                let error = Error::at(format!("--{flag}"), format!("no manifest has the {flag} `{name}`"));
+                Err(Error { help: words::did_you_mean(name, known()).into_iter().collect(), ..error })
+            })
         };
-        names.iter().find(is_unknown).map_or(Ok(()), |name| {
-            let error = Error::at(format!("--{flag}"), format!("no manifest has the {flag} `{name}`"));
-            Err(Error { help: words::did_you_mean(name, known()).into_iter().collect(), ..error })
-        })
-    };
-    check("component", &filter.component, |component| Filter { component, ..Filter::default() }, &|| manifests().map(|m| m.file.component().into()).collect())?;
-    check("kind", &filter.kind, |kind| Filter { kind, ..Filter::default() }, &|| manifests().map(|m| m.id.kind.to_string()).collect())?;
-    check("namespace", &filter.namespace, |namespace| Filter { namespace, ..Filter::default() }, &|| manifests().map(|m| m.id.namespace.to_string()).collect())?;
+    check("component", &filter.component, |component| Filter { component, ..Filter::default() }, &|| {
+        manifests().map(|m| m.file.component().into()).collect()
+    })?;
+    check("kind", &filter.kind, |kind| Filter { kind, ..Filter::default() }, &|| {
+        manifests().map(|m| m.id.kind.to_string()).collect()
+    })?;
+    check("namespace", &filter.namespace, |namespace| Filter { namespace, ..Filter::default() }, &|| {
+        manifests().map(|m| m.id.namespace.to_string()).collect()
+    })?;
     check("capability", &filter.capability, |capability| Filter { capability, ..Filter::default() }, &|| {
         manifests().flat_map(|m| &m.steering.capabilities).map(ToString::to_string).collect()
     })

@@ -30,7 +30,8 @@ impl DriftReport {
 
 pub fn drift(journey: &Journey, dump: &Dump, owners: &[Owner]) -> DriftReport {
     let Drifts { found, compared } = Drifts::find(journey.arrived(), dump, owners);
-    let [reverted, kept] = [Fate::Reverted, Fate::Kept].map(|fate| found.iter().filter(|d| !d.expected && d.outcome == fate).count());
+    let [reverted, kept] =
+        [Fate::Reverted, Fate::Kept].map(|fate| found.iter().filter(|d| !d.expected && d.outcome == fate).count());
     let objects = words::count(compared, "managed object");
     let verdict = match reverted + kept {
         0 => format!("no edits in {objects}"),

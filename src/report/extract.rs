@@ -26,24 +26,41 @@ pub struct ExtractedFile {
 /// The manifests that the cluster applies, tombstones too, each as its file has it.
 pub fn extract(journey: &Journey, only_credentials: bool, folder: &str) -> ExtractReport {
     let running = journey.arrived();
-    let wanted = running.loaded.tasks.iter().filter(|task| running.applies(task) && (!only_credentials || task.id.is(kind::CREDENTIALS_REQUEST)));
+    let wanted = running
+        .loaded
+        .tasks
+        .iter()
+        .filter(|task| running.applies(task) && (!only_credentials || task.id.is(kind::CREDENTIALS_REQUEST)));
     let image = running.loaded.payload.origin.pull_spec.as_deref().unwrap_or(RELEASE_IMAGE_PLACEHOLDER);
     let mut files: BTreeMap<String, ExtractedFile> = BTreeMap::new();
     for task in wanted {
         // Every file is written as a YAML stream.
-        let name = if task.file.name.ends_with(".json") { format!("{}.yaml", task.file.name) } else { task.file.name.clone() };
-        let file = files.entry(name.clone()).or_insert_with(|| ExtractedFile { file: name, ..ExtractedFile::default() });
+        let name =
+            if task.file.name.ends_with(".json") { format!("{}.yaml", task.file.name) } else { task.file.name.clone() };
+        let file =
+            files.entry(name.clone()).or_insert_with(|| ExtractedFile { file: name, ..ExtractedFile::default() });
         let text = task.text().trim_start_matches('\u{feff}').replace(RELEASE_IMAGE_PLACEHOLDER, image);
-        file.text.extend([if text.starts_with("---") { "" } else { "---\n" }, &text, if text.ends_with('\n') { "" } else { "\n" }]);
+        file.text.extend([
+            if text.starts_with("---") { "" } else { "---\n" },
+            &text,
+            if text.ends_with('\n') { "" } else { "\n" },
+        ]);
         file.resources.push(task.id.clone());
     }
     let files: Vec<ExtractedFile> = files.into_values().collect();
-    let number = words::count(files.iter().map(|file| file.resources.len()).sum(), if only_credentials { "CredentialsRequest" } else { "manifest" });
-    let mut head = journey.head("extract", format!("wrote {number} in {} to {folder}", words::count(files.len(), "file")));
+    let number = words::count(
+        files.iter().map(|file| file.resources.len()).sum(),
+        if only_credentials { "CredentialsRequest" } else { "manifest" },
+    );
+    let mut head =
+        journey.head("extract", format!("wrote {number} in {} to {folder}", words::count(files.len(), "file")));
     if files.iter().any(|file| file.text.contains(RELEASE_IMAGE_PLACEHOLDER)) {
-        head.warnings.push(format!("the payload has no pull spec, so the operator's own image is written {RELEASE_IMAGE_PLACEHOLDER}"));
+        head.warnings.push(format!(
+            "the payload has no pull spec, so the operator's own image is written {RELEASE_IMAGE_PLACEHOLDER}"
+        ));
     }
     let (judge, step) = journey.last();
-    let gained = step.gains.iter().filter(|_| judge.compares).map(|gain| GainReport::new(gain, judge, step, &journey.cluster));
+    let gained =
+        step.gains.iter().filter(|_| judge.compares).map(|gain| GainReport::new(gain, judge, step, &journey.cluster));
     ExtractReport { head, gained: gained.collect(), files }
 }

@@ -52,7 +52,8 @@ impl FleetReport {
             let description = flags.clone().or(description);
             let journey = Journey::new(judges, &description);
             let steps = journey.iter().flat_map(|journey| &journey.hops).map(|(_, step)| step);
-            let gains = steps.flat_map(|step| step.gains.iter().filter(|gain| step.after.implicit.contains(&gain.capability)));
+            let gains =
+                steps.flat_map(|step| step.gains.iter().filter(|gain| step.after.implicit.contains(&gain.capability)));
             let version = description.version().map(|version| version.value.clone());
             FleetCluster {
                 gains: gains.map(|gain| (gain.capability.clone(), gain.cause)).collect(),
@@ -66,28 +67,47 @@ impl FleetReport {
         let clusters: Vec<FleetCluster> = fleet.into_par_iter().map(judge).collect();
         if clusters.iter().all(|cluster| cluster.error.is_some()) {
             let first = clusters.first().and_then(|cluster| cluster.error.clone());
-            return Err(Error::new(first.unwrap_or_else(|| "--fleet holds no ClusterVersion, HostedCluster or install-config".into())));
+            return Err(Error::new(
+                first.unwrap_or_else(|| "--fleet holds no ClusterVersion, HostedCluster or install-config".into()),
+            ));
         }
         let mut gains: BTreeMap<(Cause, &Capability), Vec<String>> = BTreeMap::new();
         for cluster in &clusters {
-            cluster.gains.iter().for_each(|(name, &cause)| gains.entry((cause, name)).or_default().push(cluster.name.clone()));
+            cluster
+                .gains
+                .iter()
+                .for_each(|(name, &cause)| gains.entry((cause, name)).or_default().push(cluster.name.clone()));
         }
-        let gain = |((cause, capability), clusters): ((Cause, &Capability), _)| FleetGain { capability: capability.clone(), cause, clusters };
+        let gain = |((cause, capability), clusters): ((Cause, &Capability), _)| FleetGain {
+            capability: capability.clone(),
+            cause,
+            clusters,
+        };
         Ok(Self { gains: gains.into_iter().map(gain).collect(), clusters })
     }
 
     pub fn verdict(&self) -> String {
-        let number = |fits: fn(&Cause) -> bool| self.clusters.iter().filter(|cluster| cluster.gains.values().any(fits)).count();
+        let number =
+            |fits: fn(&Cause) -> bool| self.clusters.iter().filter(|cluster| cluster.gains.values().any(fits)).count();
         let (all, bugs) = (number(|_| true), number(|cause| cause.is_bug()));
-        format!("a capability turns on unasked in {all} of {}; in {bugs} by a bug", words::count(self.clusters.len(), "cluster"))
+        format!(
+            "a capability turns on unasked in {all} of {}; in {bugs} by a bug",
+            words::count(self.clusters.len(), "cluster")
+        )
     }
 
     pub fn warnings(&self) -> Vec<String> {
         let errors = self.clusters.iter().filter_map(|cluster| cluster.error.clone()).collect();
         let others = self.clusters.iter().filter(|cluster| cluster.other_version && cluster.error.is_none());
-        let groups: [(Vec<String>, _); 2] =
-            [(errors, "could not be judged"), (others.map(|c| c.name.clone()).collect(), "on another version, judged as if on the outgoing one")];
+        let groups: [(Vec<String>, _); 2] = [
+            (errors, "could not be judged"),
+            (others.map(|c| c.name.clone()).collect(), "on another version, judged as if on the outgoing one"),
+        ];
         let present = groups.into_iter().filter(|(members, _)| !members.is_empty());
-        present.map(|(members, what)| format!("{} {what}: {}", words::count(members.len(), "cluster"), words::some_of(&members, 3))).collect()
+        present
+            .map(|(members, what)| {
+                format!("{} {what}: {}", words::count(members.len(), "cluster"), words::some_of(&members, 3))
+            })
+            .collect()
     }
 }

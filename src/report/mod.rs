@@ -55,15 +55,29 @@ impl Head {
             source: payload.origin.given.clone(),
             version: payload.version.to_string(),
             digest: payload.origin.digest.clone(),
-            overlays: payload.origin.overlays.iter().map(|(tag, folder)| (tag.clone(), folder.display().to_string())).collect(),
+            overlays: payload
+                .origin
+                .overlays
+                .iter()
+                .map(|(tag, folder)| (tag.clone(), folder.display().to_string()))
+                .collect(),
         };
         let mut warnings = Vec::new();
-        for warning in payloads.iter().flat_map(|payload| &payload.warnings).chain(cluster.iter().flat_map(|c| &c.warnings)) {
+        for warning in
+            payloads.iter().flat_map(|payload| &payload.warnings).chain(cluster.iter().flat_map(|c| &c.warnings))
+        {
             if !warnings.contains(warning) {
                 warnings.push(warning.clone());
             }
         }
         let cluster = cluster.map(|cluster| cluster.values.clone()).unwrap_or_default();
-        Self { schema_version: SCHEMA_VERSION, command, verdict, payloads: payloads.iter().map(info).collect(), cluster, warnings }
+        Self {
+            schema_version: SCHEMA_VERSION,
+            command,
+            verdict,
+            payloads: payloads.iter().map(info).collect(),
+            cluster,
+            warnings,
+        }
     }
 }

@@ -83,7 +83,9 @@ pub(super) fn stages(running: Running<'_>, graph: &TaskGraph, outcomes: &[Outcom
         barrier: task.is_barrier(),
         reason: running.skipped(task).map(|skipped| skipped.to_string()),
     };
-    let chain = |range: &std::ops::Range<usize>| Chain { tasks: running.loaded.tasks[range.clone()].iter().map(report).collect() };
+    let chain = |range: &std::ops::Range<usize>| Chain {
+        tasks: running.loaded.tasks[range.clone()].iter().map(report).collect(),
+    };
     graph.stages.iter().map(|chains| Stage { chains: chains.iter().map(chain).collect() }).collect()
 }
 
@@ -95,35 +97,69 @@ pub fn plan(journey: &Journey, mode: Mode, fail: &[String]) -> Result<PlanReport
     let status = journey.cluster.status.as_ref().filter(|_| mode == Mode::Update);
     let standing = status.map(|status| Standing::locate(status, running, &graph));
     let waits = standing.iter().flat_map(|standing| &standing.waiting_on);
-    let outcomes = cvo::outcomes(running, &graph, |task| failing.contains(&task.id) || waits.clone().any(|wait| wait.index == task.index + 1));
+    let outcomes = cvo::outcomes(running, &graph, |task| {
+        failing.contains(&task.id) || waits.clone().any(|wait| wait.index == task.index + 1)
+    });
 
-    if let Some(status) = status.filter(|status| status.has_begun && status.target != loaded.payload.version.to_string()) {
-        warnings.push(format!("the cluster is updating to {}, and this plan is for {}", status.target, loaded.payload.version));
+    if let Some(status) =
+        status.filter(|status| status.has_begun && status.target != loaded.payload.version.to_string())
+    {
+        warnings.push(format!(
+            "the cluster is updating to {}, and this plan is for {}",
+            status.target, loaded.payload.version
+        ));
     }
-    if let Some(total) = standing.as_ref().and_then(|standing| standing.total).filter(|&total| total != outcomes.len()) {
-        warnings.push(format!("the cluster counts {total} tasks and this plan has {}, so the payload or the cluster's settings differ", outcomes.len()));
+    if let Some(total) = standing.as_ref().and_then(|standing| standing.total).filter(|&total| total != outcomes.len())
+    {
+        warnings.push(format!(
+            "the cluster counts {total} tasks and this plan has {}, so the payload or the cluster's settings differ",
+            outcomes.len()
+        ));
     }
     let number = |outcome| outcomes.iter().filter(|&&other| other == outcome).count();
     let failed = || loaded.tasks.iter().filter(|task| outcomes[task.index] == Outcome::Failed);
-    let failed_names = || words::some_of(failed().map(|task| format!("{} (task {} of {})", task.id.short(), task.index + 1, outcomes.len())), 3);
+    let failed_names = || {
+        words::some_of(
+            failed().map(|task| format!("{} (task {} of {})", task.id.short(), task.index + 1, outcomes.len())),
+            3,
+        )
+    };
     let blocked = words::count(number(Outcome::Blocked), "task");
     let verdict = match &standing {
         Some(standing) if !standing.has_begun => "the update never began".into(),
-        Some(_) if failed().next().is_some() => format!("the update waits on {}, which holds up {blocked}", failed_names()),
-        None if failed().next().is_some() => format!("a failure of {} blocks {blocked}; {} finish", failed_names(), number(Outcome::Applied)),
-        _ => format!("{} in {}, {} skipped", words::count(outcomes.len(), "task"), words::count(graph.stages.len(), "stage"), number(Outcome::Skipped)),
+        Some(_) if failed().next().is_some() => {
+            format!("the update waits on {}, which holds up {blocked}", failed_names())
+        }
+        None if failed().next().is_some() => {
+            format!("a failure of {} blocks {blocked}; {} finish", failed_names(), number(Outcome::Applied))
+        }
+        _ => format!(
+            "{} in {}, {} skipped",
+            words::count(outcomes.len(), "task"),
+            words::count(graph.stages.len(), "stage"),
+            number(Outcome::Skipped)
+        ),
     };
     let mut head = journey.head("plan", verdict);
     head.warnings.extend(warnings);
     let findings = if mode == Mode::Update { journey.preconditions(0) } else { Vec::new() };
-    Ok(PlanReport { head, mode, most_parallel_chains: mode.most_parallel_chains(), standing, findings, stages: stages(running, &graph, &outcomes) })
+    Ok(PlanReport {
+        head,
+        mode,
+        most_parallel_chains: mode.most_parallel_chains(),
+        standing,
+        findings,
+        stages: stages(running, &graph, &outcomes),
+    })
 }
 
 fn failing_id(typed: &str, running: Running<'_>, warnings: &mut Vec<String>) -> Result<ResourceId> {
     let loaded = running.loaded;
     let id = ResourceId::resolve(typed, loaded.tasks.iter().map(|task| &task.id)).map_err(|error| {
         let mut dropped = loaded.reading.manifests.iter().filter(|manifest| manifest.id.answers_to(typed));
-        let why = dropped.find_map(|manifest| loaded.dropped(manifest)).filter(|_| !loaded.tasks.iter().any(|task| task.id.answers_to(typed)));
+        let why = dropped
+            .find_map(|manifest| loaded.dropped(manifest))
+            .filter(|_| !loaded.tasks.iter().any(|task| task.id.answers_to(typed)));
         why.map_or(error, |why| Error::new(format!("`{typed}` has no task on this cluster: {why}"))).within("--fail")
     })?;
     if !loaded.with_id(&id).any(|task| running.applies(task)) {

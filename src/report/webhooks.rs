@@ -25,8 +25,13 @@ pub struct WebhooksReport {
 fn tally(webhooks: &[Wiring]) -> String {
     let broken = webhooks.iter().filter(|wiring| wiring.broken_link().is_some()).count();
     let unknown = webhooks.iter().filter(|wiring| !wiring.reachable).count() - broken;
-    let parts = [(webhooks.len() - broken - unknown, "reachable"), (broken, "unreachable"), (unknown, "served from outside the payload")];
-    let parts = parts.into_iter().filter(|(number, _)| *number > 0).map(|(number, state)| format!(", {number} {state}"));
+    let parts = [
+        (webhooks.len() - broken - unknown, "reachable"),
+        (broken, "unreachable"),
+        (unknown, "served from outside the payload"),
+    ];
+    let parts =
+        parts.into_iter().filter(|(number, _)| *number > 0).map(|(number, state)| format!(", {number} {state}"));
     format!("{}{}", words::count(webhooks.len(), "webhook"), words::joined(parts, ""))
 }
 

@@ -12,10 +12,16 @@ use crate::report::webhooks::WebhooksReport;
 use crate::resource::ResourceId;
 
 /// Two lists must pair off. Each side comes with how it is shown.
-fn exactly<E, F>(what: &str, expected: &[(E, String)], found: &[(F, String)], pairs: impl Fn(&E, &F) -> bool) -> Option<Failure> {
+fn exactly<E, F>(
+    what: &str,
+    expected: &[(E, String)],
+    found: &[(F, String)],
+    pairs: impl Fn(&E, &F) -> bool,
+) -> Option<Failure> {
     let missing = expected.iter().filter(|(one, _)| !found.iter().any(|(other, _)| pairs(one, other)));
     let surplus = found.iter().filter(|(other, _)| !expected.iter().any(|(one, _)| pairs(one, other)));
-    let difference: Vec<String> = missing.map(|(_, line)| format!("- {line}")).chain(surplus.map(|(_, line)| format!("+ {line}"))).collect();
+    let difference: Vec<String> =
+        missing.map(|(_, line)| format!("- {line}")).chain(surplus.map(|(_, line)| format!("+ {line}"))).collect();
     (!difference.is_empty()).then(|| Failure { message: format!("{what} differ (- expected, + found)"), difference })
 }
 
@@ -29,20 +35,34 @@ impl ExpectedFinding {
     fn describe(&self) -> String {
         let level = self.level.as_ref().map_or("finding", |level| level.0.name());
         let rule = self.rule.as_ref().map(|rule| format!(" of {}", rule.0));
-        format!("{level}{}{}", rule.unwrap_or_default(), self.resource.as_ref().map(|typed| format!(" on {typed}")).unwrap_or_default())
+        format!(
+            "{level}{}{}",
+            rule.unwrap_or_default(),
+            self.resource.as_ref().map(|typed| format!(" on {typed}")).unwrap_or_default()
+        )
     }
 }
 
 impl Expect {
     pub fn findings(&self, findings: &[Finding]) -> Vec<Failure> {
         let show = |f: &Finding| format!("+ {}[{}]: {} ({})", f.level, f.rule, f.message, f.place);
-        let missing = self.findings.iter().filter(|wanted| !findings.iter().any(|finding| wanted.0.matches(finding))).map(|wanted| {
-            let of_rule = findings.iter().filter(|finding| wanted.0.rule.as_ref().is_some_and(|rule| rule.0 == finding.rule));
-            Failure { message: format!("found no {}", wanted.0.describe()), difference: of_rule.map(show).collect() }
-        });
+        let missing = self
+            .findings
+            .iter()
+            .filter(|wanted| !findings.iter().any(|finding| wanted.0.matches(finding)))
+            .map(|wanted| {
+                let of_rule =
+                    findings.iter().filter(|finding| wanted.0.rule.as_ref().is_some_and(|rule| rule.0 == finding.rule));
+                Failure {
+                    message: format!("found no {}", wanted.0.describe()),
+                    difference: of_rule.map(show).collect(),
+                }
+            });
         let surplus = self.no_findings.iter().filter_map(|unwanted| {
-            let difference: Vec<String> = findings.iter().filter(|finding| unwanted.0.matches(finding)).map(show).collect();
-            (!difference.is_empty()).then(|| Failure { message: format!("expected no {}", unwanted.0.describe()), difference })
+            let difference: Vec<String> =
+                findings.iter().filter(|finding| unwanted.0.matches(finding)).map(show).collect();
+            (!difference.is_empty())
+                .then(|| Failure { message: format!("expected no {}", unwanted.0.describe()), difference })
         });
         missing.chain(surplus).collect()
     }
@@ -50,20 +70,31 @@ impl Expect {
     pub fn update(&self, report: &DiffReport, arrived: Running<'_>) -> Vec<Failure> {
         let mut failures = Vec::new();
         if let Some(expected) = &self.gained {
-            let cause = |gain: &super::file::ExpectedGain| gain.cause.as_ref().map(|cause| format!(" ({})", cause.0)).unwrap_or_default();
-            let expected: Vec<_> = expected.iter().map(|gain| (&gain.0, format!("{}{}", gain.0.capability, cause(&gain.0)))).collect();
+            let cause = |gain: &super::file::ExpectedGain| {
+                gain.cause.as_ref().map(|cause| format!(" ({})", cause.0)).unwrap_or_default()
+            };
+            let expected: Vec<_> =
+                expected.iter().map(|gain| (&gain.0, format!("{}{}", gain.0.capability, cause(&gain.0)))).collect();
             let found = report.capabilities.gained.iter().filter(|gain| gain.implicit).map(|gain| {
-                let through = gain.resources.first().map(|first| format!(", through {} at {}", first.id.short(), first.wanting));
+                let through =
+                    gain.resources.first().map(|first| format!(", through {} at {}", first.id.short(), first.wanting));
                 (gain, format!("{} ({}){}", gain.capability, gain.cause, through.unwrap_or_default()))
             });
             failures.extend(exactly("the capabilities gained", &expected, &found.collect::<Vec<_>>(), |one, gain| {
-                one.capability.trim().eq_ignore_ascii_case(&gain.capability) && one.cause.as_ref().is_none_or(|cause| cause.0 == gain.cause)
+                one.capability.trim().eq_ignore_ascii_case(&gain.capability)
+                    && one.cause.as_ref().is_none_or(|cause| cause.0 == gain.cause)
             }));
         }
         for (typed, wanted) in &self.resources {
-            let found: Vec<_> = report.resources.iter().filter(|resource| resource.id.answers_to(typed)).map(|resource| resource.change).collect();
+            let found: Vec<_> = report
+                .resources
+                .iter()
+                .filter(|resource| resource.id.answers_to(typed))
+                .map(|resource| resource.change)
+                .collect();
             if !found.contains(&wanted.0) {
-                let instead = found.first().map_or("is not among the changes".into(), |change| format!("is {}", change.name()));
+                let instead =
+                    found.first().map_or("is not among the changes".into(), |change| format!("is {}", change.name()));
                 failures.push(format!("expected {typed} to be {}, and it {instead}", wanted.0.name()).into());
             }
         }
@@ -75,7 +106,15 @@ impl Expect {
     pub fn drift(&self, report: &DriftReport) -> Option<Failure> {
         let expected = self.drifts.as_ref()?.iter().map(|edit| {
             let trigger = edit.trigger.as_ref().map(|trigger| trigger.0.name());
-            (edit, words::joined([Some(edit.outcome.0.name()), trigger, Some(&edit.resource), edit.path.as_deref()].into_iter().flatten(), " "))
+            (
+                edit,
+                words::joined(
+                    [Some(edit.outcome.0.name()), trigger, Some(&edit.resource), edit.path.as_deref()]
+                        .into_iter()
+                        .flatten(),
+                    " ",
+                ),
+            )
         });
         let found = report.edits().map(|edit| (edit, super::snapshot::drift_line(edit)));
         let pairs = |one: &&ExpectedDrift, edit: &&Drift| {
@@ -90,11 +129,16 @@ impl Expect {
     pub fn webhooks(&self, report: &WebhooksReport) -> Vec<Failure> {
         let phase = self.phase.as_ref().zip(report.phase).filter(|(wanted, found)| wanted.0 != *found);
         let phase = phase.map(|(wanted, found)| format!("expected the phase {:?}, and it is {found:?}", wanted.0));
-        let reachable = self.reachable.iter().filter_map(|(name, &wanted)| match report.webhooks.iter().find(|wiring| wiring.name == *name) {
-            None => Some(format!("there is no webhook {name}")),
-            Some(wiring) if wiring.reachable == wanted => None,
-            Some(_) if !wanted => Some(format!("expected {name} to be unreachable, and it is reachable")),
-            Some(wiring) => Some(format!("expected {name} to be reachable: {}", wiring.links.last().map_or("", |link| &link.detail))),
+        let reachable = self.reachable.iter().filter_map(|(name, &wanted)| {
+            match report.webhooks.iter().find(|wiring| wiring.name == *name) {
+                None => Some(format!("there is no webhook {name}")),
+                Some(wiring) if wiring.reachable == wanted => None,
+                Some(_) if !wanted => Some(format!("expected {name} to be unreachable, and it is reachable")),
+                Some(wiring) => Some(format!(
+                    "expected {name} to be reachable: {}",
+                    wiring.links.last().map_or("", |link| &link.detail)
+                )),
+            }
         });
         phase.into_iter().chain(reachable).map(Failure::from).collect()
     }
@@ -103,10 +147,18 @@ impl Expect {
 fn precedes(first: &str, second: &str, arrived: Running<'_>) -> Result<(), String> {
     let loaded = arrived.loaded;
     let task = |typed: &str| {
-        let id = ResourceId::resolve(typed, loaded.tasks.iter().map(|task| &task.id)).map_err(|error| words::joined([error.message].into_iter().chain(error.help), "; "))?;
-        loaded.with_id(&id).find(|task| arrived.applies(task)).ok_or_else(|| format!("{typed} is skipped, so it has no order"))
+        let id = ResourceId::resolve(typed, loaded.tasks.iter().map(|task| &task.id))
+            .map_err(|error| words::joined([error.message].into_iter().chain(error.help), "; "))?;
+        loaded
+            .with_id(&id)
+            .find(|task| arrived.applies(task))
+            .ok_or_else(|| format!("{typed} is skipped, so it has no order"))
     };
     let (a, b) = (task(first)?, task(second)?);
     let instead = if loaded.precedes(b, a) { "follows it" } else { "runs in parallel with it" };
-    if loaded.precedes(a, b) { Ok(()) } else { Err(format!("expected {first} to precede {second}, and it {instead} ({}, {})", a.file.name, b.file.name)) }
+    if loaded.precedes(a, b) {
+        Ok(())
+    } else {
+        Err(format!("expected {first} to precede {second}, and it {instead} ({}, {})", a.file.name, b.file.name))
+    }
 }

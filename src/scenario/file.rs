@@ -129,11 +129,17 @@ impl Scenario {
         let has_bundle = self.bundle.is_some();
         let problems = [
             (self.payloads.is_empty() != has_bundle, "give either `payloads` or `bundle`"),
-            (has_bundle && (of_update || !self.live.is_empty()), "`gained`, `resources`, `order` and `live` need `payloads`"),
+            (
+                has_bundle && (of_update || !self.live.is_empty()),
+                "`gained`, `resources`, `order` and `live` need `payloads`",
+            ),
             (!has_bundle && (expect.phase.is_some() || self.release.is_some()), "`phase` and `release` need `bundle`"),
             (expect.drifts.is_some() && self.live.is_empty(), "`drifts` needs `live`"),
             (expect.order.iter().any(|list| list.len() < 2), "each list in `order` needs two resources or more"),
-            (!(of_update || of_any || expect.drifts.is_some() || expect.phase.is_some() || self.snapshot), "it checks nothing: add `expect` or `snapshot: true`"),
+            (
+                !(of_update || of_any || expect.drifts.is_some() || expect.phase.is_some() || self.snapshot),
+                "it checks nothing: add `expect` or `snapshot: true`",
+            ),
         ];
         problems.iter().find(|(found, _)| *found).map_or(Ok(()), |(_, problem)| Err(Error::new(*problem)))
     }
@@ -152,13 +158,19 @@ impl Scenario {
     }
 }
 
-fn vary<T: Clone>(clusters: &mut Vec<(Vec<String>, Flags)>, values: &[T], field: fn(&mut Flags) -> &mut Option<T>, label: fn(&T) -> String) {
+fn vary<T: Clone>(
+    clusters: &mut Vec<(Vec<String>, Flags)>,
+    values: &[T],
+    field: fn(&mut Flags) -> &mut Option<T>,
+    label: fn(&T) -> String,
+) {
     let with = |(mut labels, mut flags): (Vec<String>, Flags), value: &T| {
         labels.push(label(value));
         *field(&mut flags) = Some(value.clone());
         (labels, flags)
     };
     if !values.is_empty() {
-        *clusters = clusters.iter().flat_map(|cluster| values.iter().map(move |value| with(cluster.clone(), value))).collect();
+        *clusters =
+            clusters.iter().flat_map(|cluster| values.iter().map(move |value| with(cluster.clone(), value))).collect();
     }
 }

@@ -42,14 +42,20 @@ pub fn run(paths: &[PathBuf], update: bool, access: &Access, on_progress: OnProg
             followers.push((number, case));
             continue;
         }
-        let new: Vec<Request> = case.requests.iter().filter(|request| !payloads.contains_key(request)).cloned().collect();
+        let new: Vec<Request> =
+            case.requests.iter().filter(|request| !payloads.contains_key(request)).cloned().collect();
         let opened = payload::open(&new, access, on_progress).map_err(|error| error.within(case.path.display()))?;
         payloads.extend(new.into_iter().zip(opened));
-        judges.insert(&case.requests, Journey::judges(&case.requests.iter().map(|request| payloads[request].clone()).collect::<Vec<_>>()));
+        judges.insert(
+            &case.requests,
+            Journey::judges(&case.requests.iter().map(|request| payloads[request].clone()).collect::<Vec<_>>()),
+        );
         leaders.push((number, case));
     }
     // The first scenario on each pair of payloads does the shared work, so that the others need not race for it.
-    let run = |&(number, case): &(usize, &Case)| (number, case.run(&judges[case.requests.as_slice()], update).map_err(|error| error.within(case.path.display())));
+    let run = |&(number, case): &(usize, &Case)| {
+        (number, case.run(&judges[case.requests.as_slice()], update).map_err(|error| error.within(case.path.display())))
+    };
     let mut done: BTreeMap<usize, _> = leaders.iter().map(run).collect();
     done.par_extend(followers.par_iter().map(run));
 
@@ -67,7 +73,9 @@ impl Case {
         scenario.check().map_err(|error| error.within(path.display()))?;
         let mut case = Self { path, scenario, requests: Vec::new() };
         let names = case.scenario.payloads.iter().map(|name| match case.beside(Path::new(name)) {
-            local if local.exists() || !(name.contains(':') || semver::Version::parse(name).is_ok()) => local.display().to_string(),
+            local if local.exists() || !(name.contains(':') || semver::Version::parse(name).is_ok()) => {
+                local.display().to_string()
+            }
             _ => name.clone(),
         });
         let overlays = case.scenario.overlays.iter().map(|(tag, folder)| (tag.clone(), case.beside(folder)));
@@ -104,21 +112,33 @@ impl Case {
         for (outcome, (label, _)) in first.into_iter().chain(rest).zip(&clusters) {
             let outcome = outcome?;
             let labelled = |failure: Failure| Failure { message: format!("{label}: {}", failure.message), ..failure };
-            failures.extend(outcome.failures.into_iter().map(|failure| if label.is_empty() { failure } else { labelled(failure) }));
+            failures.extend(
+                outcome.failures.into_iter().map(|failure| if label.is_empty() { failure } else { labelled(failure) }),
+            );
             snapshot.append(outcome.snapshot);
         }
         let stale = if self.scenario.snapshot { snapshot.compare(&self.snapshot_path())? } else { None };
         let snapshot_updated = update && stale.is_some();
         failures.extend(stale.filter(|_| !update));
-        let (name, path) = (self.path.file_stem().unwrap_or_default().to_string_lossy().into(), self.path.display().to_string());
-        let result = ScenarioResult { name, path, passed: failures.is_empty(), clusters: clusters.len(), snapshot_updated, failures };
+        let (name, path) =
+            (self.path.file_stem().unwrap_or_default().to_string_lossy().into(), self.path.display().to_string());
+        let result = ScenarioResult {
+            name,
+            path,
+            passed: failures.is_empty(),
+            clusters: clusters.len(),
+            snapshot_updated,
+            failures,
+        };
         Ok((result, snapshot_updated.then_some(snapshot)))
     }
 
     fn bundle(&self, path: &Path) -> Result<Outcome> {
         let (scenario, path) = (&self.scenario, self.beside(path));
-        let bundle = Bundle::read(Input::Path(&path))?.ok_or_else(|| Error::at(path.display(), "found no ClusterServiceVersion"))?;
-        let report = report::webhooks::of_bundle(&bundle, &Olm::of(scenario.release.as_deref())?, scenario.cert_dir.as_deref());
+        let bundle = Bundle::read(Input::Path(&path))?
+            .ok_or_else(|| Error::at(path.display(), "found no ClusterServiceVersion"))?;
+        let report =
+            report::webhooks::of_bundle(&bundle, &Olm::of(scenario.release.as_deref())?, scenario.cert_dir.as_deref());
         let mut snapshot = Snapshot::default();
         snapshot.webhooks(&report);
         snapshot.findings(&report.findings);
@@ -131,7 +151,8 @@ impl Case {
         let files = self.all_beside(&flags.files);
         let from_files = cluster::read(&files.iter().map(|path| Input::Path(path)).collect::<Vec<_>>())?;
         let journey = Journey::new(judges, &Description::from(flags).or(from_files))?;
-        let config = scenario.config.as_ref().map(|path| Config::read(&self.beside(path))).transpose()?.unwrap_or_default();
+        let config =
+            scenario.config.as_ref().map(|path| Config::read(&self.beside(path))).transpose()?.unwrap_or_default();
         let report = report::diff::diff(&journey, &config, &Filter::default())?;
         let mut failures = expect.update(&report, journey.arrived());
         failures.extend(expect.findings(&report.sifted.findings));

@@ -51,7 +51,9 @@ impl Snapshot {
     }
 
     pub fn findings(&mut self, findings: &[Finding]) {
-        let line = |f: &Finding| format!("{} {} {} {}", f.level, f.rule, f.id.as_ref().map_or("-".into(), ToString::to_string), f.about);
+        let line = |f: &Finding| {
+            format!("{} {} {} {}", f.level, f.rule, f.id.as_ref().map_or("-".into(), ToString::to_string), f.about)
+        };
         let mut lines: Vec<String> = findings.iter().map(line).collect();
         lines.sort();
         lines.iter().for_each(|line| self.line(0, line));
@@ -74,8 +76,14 @@ impl Snapshot {
             self.line(0, format_args!("{} {}", resource.change.name(), resource.id));
             // What steers a new manifest shows nowhere else.
             if matches!(resource.change, Change::Added | Change::Deleted) {
-                let annotations = resource.manifest.steering.entries().iter().filter(|entry| !entry.key.ends_with("last-applied-configuration"));
-                annotations.for_each(|entry| self.line(2, format_args!("{}: {}", entry.key, comparer.masked(&entry.value))));
+                let annotations = resource
+                    .manifest
+                    .steering
+                    .entries()
+                    .iter()
+                    .filter(|entry| !entry.key.ends_with("last-applied-configuration"));
+                annotations
+                    .for_each(|entry| self.line(2, format_args!("{}: {}", entry.key, comparer.masked(&entry.value))));
             }
             for field in &resource.comparison.fields {
                 self.line(2, format_args!("{}{}", field.path, if field.undelivered { " undelivered" } else { "" }));
@@ -92,9 +100,13 @@ impl Snapshot {
     }
 
     pub fn webhooks(&mut self, report: &WebhooksReport) {
-        report.phases.iter().for_each(|change| self.line(0, format_args!("phase {:?} {}", change.phase, change.reason)));
+        report
+            .phases
+            .iter()
+            .for_each(|change| self.line(0, format_args!("phase {:?} {}", change.phase, change.reason)));
         for wiring in &report.webhooks {
-            let [port, target] = [wiring.port, wiring.target_port].map(|port| port.map_or("-".into(), |port| port.to_string()));
+            let [port, target] =
+                [wiring.port, wiring.target_port].map(|port| port.map_or("-".into(), |port| port.to_string()));
             self.line(0, format_args!("webhook {} {port} {target} reachable={}", wiring.name, wiring.reachable));
         }
     }
@@ -106,14 +118,20 @@ impl Snapshot {
     /// How the stored snapshot differs from this one, if it does.
     pub fn compare(&self, path: &Path) -> Result<Option<Failure>> {
         if !path.exists() {
-            return Ok(Some(format!("the snapshot {} is missing; `cvosim test --update` writes it", path.display()).into()));
+            return Ok(Some(
+                format!("the snapshot {} is missing; `cvosim test --update` writes it", path.display()).into(),
+            ));
         }
         let stored = files::read_text(path, limits::DUMP_FILE)?;
         if stored == self.0 {
             return Ok(None);
         }
         let [old, new] = [&stored, &self.0].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
-        if let Some(version) = old.first().and_then(|first| first.strip_prefix(HEADER)).filter(|version| version.trim() != VERSION.to_string()) {
+        if let Some(version) = old
+            .first()
+            .and_then(|first| first.strip_prefix(HEADER))
+            .filter(|version| version.trim() != VERSION.to_string())
+        {
             let cause = format!("this is snapshot format{version}, and this cvosim reads format {VERSION}");
             return Err(Error::at(format!("{}:1", path.display()), cause));
         }
@@ -121,13 +139,23 @@ impl Snapshot {
         for hunk in diff.grouped_ops(1) {
             // An indented line means little without the resource that it belongs to.
             let start = hunk[0].new_range().start;
-            let owner = new[..new.len().min(start + 1)].iter().rposition(|line| !line.starts_with(' ')).filter(|&owner| owner < start);
+            let owner = new[..new.len().min(start + 1)]
+                .iter()
+                .rposition(|line| !line.starts_with(' '))
+                .filter(|&owner| owner < start);
             difference.extend(owner.map(|owner| format!("  {}", new[owner])));
             difference.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
-                format!("{} {}", if change.tag() == ChangeTag::Equal { " ".into() } else { change.tag().to_string() }, change.value())
+                format!(
+                    "{} {}",
+                    if change.tag() == ChangeTag::Equal { " ".into() } else { change.tag().to_string() },
+                    change.value()
+                )
             }));
         }
-        let message = format!("the report differs from {} (- stored, + now); if that is right, run `cvosim test --update`", path.display());
+        let message = format!(
+            "the report differs from {} (- stored, + now); if that is right, run `cvosim test --update`",
+            path.display()
+        );
         Ok((!difference.is_empty()).then_some(Failure { message, difference }))
     }
 }

@@ -44,7 +44,8 @@ pub enum Position<'a> {
 }
 
 pub fn position(inner: &str) -> Position<'_> {
-    let from = |folder: &str| inner.match_indices(folder).map(|(at, _)| at).find(|&at| at == 0 || inner[..at].ends_with('/'));
+    let from =
+        |folder: &str| inner.match_indices(folder).map(|(at, _)| at).find(|&at| at == 0 || inner[..at].ends_with('/'));
     match (from("cluster-scoped-resources/").or_else(|| from("namespaces/")), from("config/")) {
         (_, Some(at)) if inner.ends_with(".json") => Position::Insights(&inner[at + "config/".len()..]),
         (Some(at), _) => Position::Gathered(&inner[at..]),

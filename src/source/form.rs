@@ -20,7 +20,10 @@ enum Form {
     OciLayout,
     /// `manifest.json`: a docker-archive or a `dir:` copy.
     Saved,
-    Mirrored { folder: String, tag: String },
+    Mirrored {
+        folder: String,
+        tag: String,
+    },
 }
 
 pub fn read(path: &Path, tag: Option<&str>, access: &Access) -> Result<Contents> {

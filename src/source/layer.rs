@@ -26,11 +26,12 @@ impl Layer {
         let mut hashed = Hashed { reader, hash: sha2::Sha256::new() };
         let mut layer = Self::default();
         let mut refused = None;
-        let walked = archive::unpacked(&mut hashed).map_err(|cause| archive::damaged(place, cause)).and_then(|stream| {
-            archive::walk(stream, limits::PAYLOAD_ARCHIVE, place, |member, content| {
-                layer.add(member, content, place).inspect_err(|error| refused = Some(error.clone()))
-            })
-        });
+        let walked =
+            archive::unpacked(&mut hashed).map_err(|cause| archive::damaged(place, cause)).and_then(|stream| {
+                archive::walk(stream, limits::PAYLOAD_ARCHIVE, place, |member, content| {
+                    layer.add(member, content, place).inspect_err(|error| refused = Some(error.clone()))
+                })
+            });
         if let Some(error) = refused.filter(|error| error.message.contains("past the limit")) {
             return Err(error);
         }
@@ -91,7 +92,8 @@ pub fn flatten(layers: impl Iterator<Item = Result<Layer>>, origin: Origin, plac
     }
     for path in seen.links.keys() {
         let target = seen.files.get(archive::follow(path, |path| seen.links.get(path).map(String::as_str)));
-        let bytes = target.ok_or_else(|| Error::at(place, format!("{path} is a link that leads out of the payload")))?;
+        let bytes =
+            target.ok_or_else(|| Error::at(place, format!("{path} is a link that leads out of the payload")))?;
         seen.bytes += bytes.len() as u64;
         limits::PAYLOAD_BYTES.check(seen.bytes, place)?;
         seen.files.insert(path.clone(), bytes.clone());

@@ -61,7 +61,8 @@ impl Contents {
         for (path, bytes) in files {
             let (folder, name) = split_path(&path);
             let file = NamedBytes { name: name.into(), path: format!("{prefix}{path}"), bytes };
-            let folder = if folder == OWN_FOLDER { contents.own.get_or_insert_default() } else { &mut contents.release };
+            let folder =
+                if folder == OWN_FOLDER { contents.own.get_or_insert_default() } else { &mut contents.release };
             folder.push(file);
         }
         contents
@@ -98,7 +99,10 @@ pub fn read(given: &str, access: &Access, on_progress: OnProgress<'_>) -> Result
 /// The files directly in an operator's `manifests/` folder.
 pub fn read_overlay(folder: &Path) -> Result<Vec<NamedBytes>> {
     if !folder.is_dir() {
-        return Err(Error::at(folder.display(), "an overlay is an operator's manifests/ folder, and this is no folder"));
+        return Err(Error::at(
+            folder.display(),
+            "an overlay is an operator's manifests/ folder, and this is no folder",
+        ));
     }
     let tree = tree::Tree::folder(folder, 1)?;
     let wanted = tree.paths().filter(|name| is_manifest_name(name) || *name == IMAGE_REFERENCES);

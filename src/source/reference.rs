@@ -148,8 +148,9 @@ impl Address {
         let expanded = expansion(given, access)?;
         let spec = expanded.as_deref().or(given.strip_prefix("docker://")).unwrap_or(given);
         ImageName::parse(spec)?.map(Self::Registry).ok_or_else(|| {
-            Error::at(given, "no such file or folder")
-                .help("a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3")
+            Error::at(given, "no such file or folder").help(
+                "a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3",
+            )
         })
     }
 }

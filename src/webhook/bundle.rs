@@ -20,7 +20,8 @@ impl Bundle {
     /// None if there is no CSV.
     pub fn read(input: Input<'_>) -> Result<Option<Self>> {
         let keep = |file: &ParsedFile| {
-            let (csvs, others): (Vec<_>, Vec<_>) = file.objects().into_iter().partition(|object| object["kind"].text() == CSV);
+            let (csvs, others): (Vec<_>, Vec<_>) =
+                file.objects().into_iter().partition(|object| object["kind"].text() == CSV);
             let bundle = |csv| Self { csv, definitions: Vec::new(), path: file.path.clone(), text: file.text.clone() };
             let definitions = others.into_iter().filter(|object| ResourceId::of(object).is(kind::CRD));
             Ok((csvs.into_iter().map(bundle).collect::<Vec<_>>(), definitions.collect::<Vec<_>>()))
@@ -31,7 +32,10 @@ impl Bundle {
             definitions.extend(crds);
         }
         if bundles.len() > 1 {
-            return Err(Error::several(format!("{input} holds several bundles; give one"), bundles.iter().map(|b| &b.path)));
+            return Err(Error::several(
+                format!("{input} holds several bundles; give one"),
+                bundles.iter().map(|b| &b.path),
+            ));
         }
         Ok(bundles.pop().map(|bundle| Self { definitions, ..bundle }))
     }
@@ -55,7 +59,8 @@ impl Bundle {
 
     /// Points at a definition, or at the CSV's name.
     pub fn place(&self, definition: Option<&Value>) -> Place {
-        let name = definition.and_then(|definition| definition.get("generateName")).unwrap_or(self.csv.at("metadata.name"));
+        let name =
+            definition.and_then(|definition| definition.get("generateName")).unwrap_or(self.csv.at("metadata.name"));
         Place::new(&self.path, &self.text, name.span, Some(Span::new(0..self.text.len())), String::new())
     }
 }

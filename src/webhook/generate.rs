@@ -31,7 +31,8 @@ pub fn secret_name(deployment: &str) -> String {
 /// The entry in the Service for one definition: its port, and the pod's.
 pub fn service_port(definition: &Value, olm: &Olm) -> (i64, Value) {
     let port = definition["containerPort"].as_int().filter(|&port| port != 0).unwrap_or(443);
-    let target = definition.get("targetPort").filter(|target| olm.has(Feature::ConversionAndTargetPort) && !target.is_null());
+    let target =
+        definition.get("targetPort").filter(|target| olm.has(Feature::ConversionAndTargetPort) && !target.is_null());
     (port, target.cloned().unwrap_or(port.into()))
 }
 
@@ -46,7 +47,10 @@ impl Generated {
                 match ports.iter().find(|(port, _)| *port == entry.0) {
                     None => ports.push(entry),
                     Some(same) if *same == entry => {}
-                    Some(_) => invalid_service = Some(format!("two definitions on {name} share port {}, and not their targetPort", entry.0)),
+                    Some(_) => {
+                        invalid_service =
+                            Some(format!("two definitions on {name} share port {}, and not their targetPort", entry.0))
+                    }
                 }
             }
             if ports.is_empty() {
@@ -56,7 +60,8 @@ impl Generated {
                 invalid_service = Some(format!("a Service's name cannot hold the dot in {name}"));
             }
             let secret = secret_name(name);
-            let ports: Vec<_> = ports.iter().map(|(port, target)| json!({ "port": port, "targetPort": target })).collect();
+            let ports: Vec<_> =
+                ports.iter().map(|(port, target)| json!({ "port": port, "targetPort": target })).collect();
             let service = json!({
                 "metadata": { "annotations": wiring::serving_cert_annotation(&secret) },
                 "spec": { "selector": deployment.at("spec.selector.matchLabels"), "ports": ports },
@@ -65,7 +70,8 @@ impl Generated {
             let mounted = deployment.edit("spec.template.spec", &|pod| mount_certificate(pod, &secret, olm));
             objects.push((ResourceId::new(kind::DEPLOYMENT, NAMESPACE, name), mounted));
         }
-        let configurations = bundle.webhooks().iter().map(|definition| configuration(bundle, definition, olm)).collect();
+        let configurations =
+            bundle.webhooks().iter().map(|definition| configuration(bundle, definition, olm)).collect();
         Self { objects, configurations, invalid_service }
     }
 }
@@ -100,9 +106,13 @@ fn configuration(bundle: &Bundle, definition: &Value, olm: &Olm) -> Result<(Reso
     let service = format!("{}-service", definition["deploymentName"].text().replace('.', "-"));
     let client = json!({ "caBundle": "OLM's", "service": { "namespace": NAMESPACE, "name": service, "port": port } });
     let (kind, object) = match definition["type"].text() {
-        "ConversionWebhook" => (kind::CRD, json!({ "spec": { "conversion": { "strategy": "Webhook", "webhook": { "clientConfig": client } } } })),
+        "ConversionWebhook" => (
+            kind::CRD,
+            json!({ "spec": { "conversion": { "strategy": "Webhook", "webhook": { "clientConfig": client } } } }),
+        ),
         admission => {
-            let kind = if admission.starts_with("Mutating") { kind::MUTATING_WEBHOOKS } else { kind::VALIDATING_WEBHOOKS };
+            let kind =
+                if admission.starts_with("Mutating") { kind::MUTATING_WEBHOOKS } else { kind::VALIDATING_WEBHOOKS };
             (kind, json!({ "webhooks": [{ "name": name, "clientConfig": client }] }))
         }
     };

@@ -55,7 +55,8 @@ impl Olm {
         let given = release.map_or_else(|| Release::newest().minor.to_string(), |name| name.trim().to_lowercase());
         let name = given.trim_start_matches('v');
         let version = Version::parse(name).or_else(|_| Version::parse(&format!("{name}.0")));
-        let olm = Self { version: version.map_err(|_| Error::new(format!("`{given}` is not a release, such as 4.6.30")))? };
+        let olm =
+            Self { version: version.map_err(|_| Error::new(format!("`{given}` is not a release, such as 4.6.30")))? };
         if olm.has(Feature::Webhooks) { Ok(olm) } else { Err(Error::new("OLM has no webhook definitions before 4.5")) }
     }
 

@@ -113,13 +113,15 @@ impl Machine<'_> {
             if let Some(key) = required.iter().find(|key| definition[key].is_null()) {
                 return Some(format!("a webhook definition lacks `{key}`"));
             }
-            let is_admission = ["ValidatingAdmissionWebhook", "MutatingAdmissionWebhook"].contains(&definition["type"].text());
+            let is_admission =
+                ["ValidatingAdmissionWebhook", "MutatingAdmissionWebhook"].contains(&definition["type"].text());
             if !(is_admission || (is_conversion(definition) && self.olm.has(Feature::ConversionAndTargetPort))) {
                 return Some(format!("this release has no webhook type {}", definition["type"]));
             }
             let port = definition.get("containerPort").filter(|port| !port.is_null())?;
             let is_valid = |port| (1..=65535).contains(&port) || !self.olm.has(Feature::DefaultsContainerPort);
-            (!port.as_int().is_some_and(is_valid)).then(|| format!("containerPort {port} is not a number from 1 to 65535"))
+            (!port.as_int().is_some_and(is_valid))
+                .then(|| format!("containerPort {port} is not a number from 1 to 65535"))
         })
     }
 
@@ -128,7 +130,10 @@ impl Machine<'_> {
             return to(Phase::Failed, "UnsupportedOperatorGroup", "the CSV supports no install mode".to_owned());
         }
         if let Some(service) = self.bundle.api_services().iter().find(|service| self.lacks_deployment(service)) {
-            let cause = format!("an API service names the deployment `{}`, which the CSV lacks", service["deploymentName"].text());
+            let cause = format!(
+                "an API service names the deployment `{}`, which the CSV lacks",
+                service["deploymentName"].text()
+            );
             return to(Phase::Pending, "RequirementsNotMet", cause);
         }
         let webhooks = self.bundle.webhooks();
@@ -147,7 +152,9 @@ impl Machine<'_> {
 
     fn first_unwritten(&self, among: impl Fn(&Value) -> bool) -> Option<String> {
         let mut definitions = self.definitions().filter(|(definition, _)| among(definition));
-        definitions.find_map(|(definition, made)| Some(format!("{} is not configured: {}", definition["generateName"], made.err()?)))
+        definitions.find_map(|(definition, made)| {
+            Some(format!("{} is not configured: {}", definition["generateName"], made.err()?))
+        })
     }
 
     fn install_error(&self) -> Option<String> {
@@ -160,14 +167,17 @@ impl Machine<'_> {
         let no_ca = if self.olm.has(Feature::ReadsCaForEachDefinition) {
             self.first_unwritten(|_| true)
         } else {
-            let is_consulted = |definition: &Value| !is_conversion(definition) || self.olm.has(Feature::ReadsCaFromCrds);
+            let is_consulted =
+                |definition: &Value| !is_conversion(definition) || self.olm.has(Feature::ReadsCaFromCrds);
             let offers_ca = self.definitions().any(|(definition, made)| made.is_ok() && is_consulted(definition));
             let not_looked_at = || "it looks only at admission webhooks and API services, never at CRDs".to_owned();
             let lacks_ca = !offers_ca && self.bundle.api_services().is_empty() && !self.bundle.webhooks().is_empty();
             lacks_ca.then(|| self.first_unwritten(is_consulted).unwrap_or_else(not_looked_at))
         };
         let lost = self.bundle.webhooks().iter().find(|definition| self.lacks_deployment(definition));
-        let lost = lost.map(|d| format!("{} names the deployment `{}`, which the CSV lacks", d["generateName"], d["deploymentName"].text()));
+        let lost = lost.map(|d| {
+            format!("{} names the deployment `{}`, which the CSV lacks", d["generateName"], d["deploymentName"].text())
+        });
         lost.or(no_ca.map(|cause| format!("OLM cannot read back its CA: {cause}")))
     }
 
@@ -178,8 +188,10 @@ impl Machine<'_> {
         }
         let crashes = self.generated.objects.iter().find_map(|(id, deployment)| {
             let (pod, folder) = (object::pod_template(id, deployment)?, self.cert_dir?);
-            let finds_certificate = wiring::has_folder(&wiring::mount_paths(pod, &generate::secret_name(&id.name)), folder);
-            (!finds_certificate).then(|| format!("{} finds no certificate in {folder}, and never becomes available", id.short()))
+            let finds_certificate =
+                wiring::has_folder(&wiring::mount_paths(pod, &generate::secret_name(&id.name)), folder);
+            (!finds_certificate)
+                .then(|| format!("{} finds no certificate in {folder}, and never becomes available", id.short()))
         });
         match self.first_unwritten(|_| true).or(crashes) {
             Some(cause) => to(Phase::Failed, "InstallCheckFailed", format!("OLM waits 5 minutes in vain: {cause}")),
@@ -193,14 +205,22 @@ impl Machine<'_> {
         let trace = |(definition, made): (&Value, &Result<_, String>)| {
             let made: Result<&(_, Value), _> = made.as_ref().map_err(String::as_str);
             let made = made.and_then(|made| if is_written { Ok(made) } else { Err("the install never gets that far") });
-            let mut wiring = made.ok().and_then(|(id, object)| Some(world.trace(Call::all_in(id, object).first()?))).unwrap_or_default();
+            let mut wiring = made
+                .ok()
+                .and_then(|(id, object)| Some(world.trace(Call::all_in(id, object).first()?)))
+                .unwrap_or_default();
             if let Err(cause) = made {
                 wiring.name = definition["generateName"].text().into();
                 wiring.kind = super::bundle::kind_of(definition);
-                wiring.broken("configuration", format!("OLM does not write it: {cause}"), "mend the definition, as the phases say");
+                wiring.broken(
+                    "configuration",
+                    format!("OLM does not write it: {cause}"),
+                    "mend the definition, as the phases say",
+                );
             }
             let pod = &self.bundle.deployment(definition["deploymentName"].text())["template"];
-            wiring.target_port = wiring::target_port(&generate::service_port(definition, self.olm).1, pod).filter(|_| is_written && pod.is_map());
+            wiring.target_port = wiring::target_port(&generate::service_port(definition, self.olm).1, pod)
+                .filter(|_| is_written && pod.is_map());
             wiring
         };
         self.bundle.webhooks().iter().zip(&self.generated.configurations).map(trace).collect()
@@ -214,7 +234,10 @@ fn forbidden(rule: &Value) -> Option<&'static str> {
     let checks = [
         (has("apiGroups", &["*"]), "all groups"),
         (has("apiGroups", &["operators.coreos.com"]), "OLM's own group"),
-        (has("apiGroups", &["admissionregistration.k8s.io"]) && has("resources", &configurations), "webhook configurations"),
+        (
+            has("apiGroups", &["admissionregistration.k8s.io"]) && has("resources", &configurations),
+            "webhook configurations",
+        ),
     ];
     checks.into_iter().find_map(|(is_forbidden, what)| is_forbidden.then_some(what))
 }

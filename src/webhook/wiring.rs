@@ -25,8 +25,15 @@ impl<'a> Call<'a> {
     pub fn all_in(id: &'a ResourceId, object: &'a Value) -> Vec<Self> {
         let annotations = || object.at("metadata.annotations");
         if id.is(kind::CRD) && object.at("spec.conversion.strategy").text() == "Webhook" {
-            let client_config = object.at("spec.conversion").get("webhookClientConfig").unwrap_or(object.at(CONVERSION));
-            return vec![Self { name: &id.name, kind: "conversion", client_config, fails_closed: true, annotations: annotations() }];
+            let client_config =
+                object.at("spec.conversion").get("webhookClientConfig").unwrap_or(object.at(CONVERSION));
+            return vec![Self {
+                name: &id.name,
+                kind: "conversion",
+                client_config,
+                fails_closed: true,
+                annotations: annotations(),
+            }];
         }
         let webhooks = if id.is_any(kind::WEBHOOK_CONFIGURATIONS) { object["webhooks"].items() } else { &[] };
         let call = |webhook: &'a Value| Self {
@@ -107,7 +114,9 @@ pub struct World<'a> {
 
 impl<'a> World<'a> {
     pub fn new(objects: impl Iterator<Item = (&'a ResourceId, &'a Value)>) -> Self {
-        let matters = |(id, _): &(&ResourceId, _)| id.is_any(&[kind::SERVICE, kind::DEPLOYMENT, kind::DAEMON_SET, kind::STATEFUL_SET]);
+        let matters = |(id, _): &(&ResourceId, _)| {
+            id.is_any(&[kind::SERVICE, kind::DEPLOYMENT, kind::DAEMON_SET, kind::STATEFUL_SET])
+        };
         Self { objects: objects.filter(matters).collect(), is_complete: false, cert_dir: None }
     }
 
@@ -116,7 +125,11 @@ impl<'a> World<'a> {
         let reference = &call.client_config["service"];
         if !reference.is_map() {
             match call.client_config["url"].is_empty() {
-                true => wiring.broken("configuration", "it names neither a Service nor a URL".into(), "set `clientConfig.service`"),
+                true => wiring.broken(
+                    "configuration",
+                    "it names neither a Service nor a URL".into(),
+                    "set `clientConfig.service`",
+                ),
                 false => wiring.unknown("service", "it calls a URL, which is not in the payload".into()),
             }
             return wiring;
@@ -153,8 +166,14 @@ impl<'a> World<'a> {
             other.name == id.name || (other.namespace == id.namespace && distance(&other.name, &id.name) <= 2)
         };
         match self.objects.iter().find(|(other, _)| other.is(kind::SERVICE) && is_near(other)) {
-            Some((near, _)) => wiring.broken("service", format!("there is no {}", id.qualified()), format!("call {}", near.qualified())),
-            None if self.is_complete => wiring.broken("service", format!("there is no {}", id.qualified()), "name a deployment of the CSV"),
+            Some((near, _)) => wiring.broken(
+                "service",
+                format!("there is no {}", id.qualified()),
+                format!("call {}", near.qualified()),
+            ),
+            None if self.is_complete => {
+                wiring.broken("service", format!("there is no {}", id.qualified()), "name a deployment of the CSV")
+            }
             None => wiring.unknown("service", format!("{} is not in the payload", id.qualified())),
         }
         None
@@ -164,17 +183,23 @@ impl<'a> World<'a> {
         let selector = service.at("spec.selector");
         let neighbours = self.objects.iter().filter(|(other, _)| other.namespace == id.namespace);
         let workloads = neighbours.filter_map(|&(id, value)| Some((id, object::pod_template(id, value)?)));
-        let (selected, others): (Vec<_>, Vec<_>) =
-            workloads.partition(|(_, pod)| !selector.is_empty() && object::has_labels(pod.at("metadata.labels"), selector));
+        let (selected, others): (Vec<_>, Vec<_>) = workloads
+            .partition(|(_, pod)| !selector.is_empty() && object::has_labels(pod.at("metadata.labels"), selector));
         wiring.workloads = selected.iter().map(|(id, _)| (*id).clone()).collect();
-        let is_meant = |(other, pod): &&(&ResourceId, &Value)| other.name == id.name || secret.is_some_and(|s| !mount_paths(pod, s).is_empty());
+        let is_meant = |(other, pod): &&(&ResourceId, &Value)| {
+            other.name == id.name || secret.is_some_and(|s| !mount_paths(pod, s).is_empty())
+        };
         match others.iter().find(is_meant).filter(|_| !selector.is_empty()) {
-            _ if !selected.is_empty() => wiring.sound("pods", words::all_of(wiring.workloads.iter().map(ResourceId::short))),
+            _ if !selected.is_empty() => {
+                wiring.sound("pods", words::all_of(wiring.workloads.iter().map(ResourceId::short)))
+            }
             Some((meant, _)) => {
                 let detail = format!("the selector of {} does not match the pods of {}", id.short(), meant.short());
                 wiring.broken("pods", detail, "make the Service's selector and the pod template's labels agree");
             }
-            None if self.is_complete => wiring.broken("pods", format!("{} selects no pod", id.short()), "give the deployment `matchLabels`"),
+            None if self.is_complete => {
+                wiring.broken("pods", format!("{} selects no pod", id.short()), "give the deployment `matchLabels`")
+            }
             None => wiring.unknown("pods", "the pods that it selects are not in the payload".into()),
         }
         selected.into_iter().map(|(_, pod)| pod).collect()
@@ -183,10 +208,18 @@ impl<'a> World<'a> {
     fn certificate(&self, call: &Call<'_>, secret: Option<&str>, pods: &[&Value], wiring: &mut Wiring) {
         let is_injected = call.annotations[annotation::INJECT_CA_BUNDLE].text() == "true";
         let has_other_ca = !call.client_config["caBundle"].is_empty()
-            || call.annotations.entries().iter().any(|entry| entry.key.contains("inject-ca") && entry.key != annotation::INJECT_CA_BUNDLE);
+            || call
+                .annotations
+                .entries()
+                .iter()
+                .any(|entry| entry.key.contains("inject-ca") && entry.key != annotation::INJECT_CA_BUNDLE);
         let Some(secret) = secret else {
             return match is_injected {
-                true => wiring.broken("certificate", "it trusts the service CA, and its Service asks for no certificate".into(), format!("annotate the Service with `{}`", SERVING_CERT[0])),
+                true => wiring.broken(
+                    "certificate",
+                    "it trusts the service CA, and its Service asks for no certificate".into(),
+                    format!("annotate the Service with `{}`", SERVING_CERT[0]),
+                ),
                 false => wiring.unknown("certificate", "the certificate is not in the payload".into()),
             };
         };
@@ -195,14 +228,24 @@ impl<'a> World<'a> {
             let fix = format!("annotate it with `{}: \"true\"`", annotation::INJECT_CA_BUNDLE);
             wiring.broken("certificate", "it has no CA bundle with which to trust the server".into(), fix);
         } else if let Some(folder) = self.cert_dir.filter(|folder| !has_folder(&paths, folder)) {
-            let detail = format!("the server finds no certificate in {folder}; secret/{secret} is mounted at {}", words::all_of(paths));
+            let detail = format!(
+                "the server finds no certificate in {folder}; secret/{secret} is mounted at {}",
+                words::all_of(paths)
+            );
             wiring.broken("certificate", detail, format!("mount secret/{secret} at {folder} in the deployment itself, or point the server at the other folder"));
         } else if paths.is_empty() {
-            wiring.broken("certificate", format!("no container mounts secret/{secret}"), "mount the Secret that the Service names");
+            wiring.broken(
+                "certificate",
+                format!("no container mounts secret/{secret}"),
+                "mount the Secret that the Service names",
+            );
         } else if self.is_complete {
             wiring.sound("certificate", format!("secret/{secret}, mounted at {}", words::all_of(paths)));
         } else {
-            wiring.unknown("certificate", format!("secret/{secret} is mounted; it is made at run time, and not in the payload"));
+            wiring.unknown(
+                "certificate",
+                format!("secret/{secret} is mounted; it is made at run time, and not in the payload"),
+            );
         }
     }
 }
@@ -211,7 +254,11 @@ fn port<'a>(service: &'a Value, wiring: &mut Wiring) -> Option<&'a Value> {
     let (ports, called) = (service.at("spec.ports").items(), wiring.port?);
     let Some(entry) = ports.iter().find(|entry| entry["port"].as_int() == Some(called)) else {
         let exposed = words::all_of(ports.iter().map(|entry| &entry["port"]));
-        wiring.broken("port", format!("it calls port {called}, and its Service exposes {exposed}"), "call a port that the Service exposes");
+        wiring.broken(
+            "port",
+            format!("it calls port {called}, and its Service exposes {exposed}"),
+            "call a port that the Service exposes",
+        );
         return None;
     };
     let target = entry.get("targetPort").filter(|target| !target.is_empty()).unwrap_or(&entry["port"]);
@@ -222,7 +269,9 @@ fn port<'a>(service: &'a Value, wiring: &mut Wiring) -> Option<&'a Value> {
 /// A number need not be declared by a container; a name must be.
 pub fn target_port(target: &Value, pod: &Value) -> Option<i64> {
     let mut containers = pod.at("spec.containers").items().iter();
-    target.as_int().or_else(|| containers.find_map(|container| container["ports"].find("name", target.text())["containerPort"].as_int()))
+    target.as_int().or_else(|| {
+        containers.find_map(|container| container["ports"].find("name", target.text())["containerPort"].as_int())
+    })
 }
 
 pub fn has_folder(paths: &[&str], folder: &str) -> bool {
@@ -233,7 +282,8 @@ pub fn has_folder(paths: &[&str], folder: &str) -> bool {
 pub fn mount_paths<'a>(pod: &'a Value, secret: &str) -> Vec<&'a str> {
     let holds_secret = |mount: &&Value| {
         let volume = pod.at("spec.volumes").find("name", mount["name"].text());
-        let projected = volume.at("projected.sources").items().iter().any(|source| source.at("secret.name").text() == secret);
+        let projected =
+            volume.at("projected.sources").items().iter().any(|source| source.at("secret.name").text() == secret);
         projected || volume.at("secret.secretName").text() == secret
     };
     let mounts = pod.at("spec.containers").items().iter().flat_map(|container| container["volumeMounts"].items());

@@ -25,12 +25,16 @@ pub fn refuse_control_characters(text: &str, from: usize) -> Result<(), Fault> {
 pub fn refused_scalar(source: &str, style: ScalarStyle, in_flow: bool) -> Option<&'static str> {
     match style {
         ScalarStyle::DoubleQuoted { .. } if source.contains('\\') => {
-            let is_surrogate = |rest: &str| rest.get(1..5).and_then(|hex| u16::from_str_radix(hex, 16).ok()).is_some_and(|unit| unit >> 11 == 0x1b);
+            let is_surrogate = |rest: &str| {
+                rest.get(1..5).and_then(|hex| u16::from_str_radix(hex, 16).ok()).is_some_and(|unit| unit >> 11 == 0x1b)
+            };
             let mut escapes = source.split("\\\\").flat_map(|part| part.split('\\').skip(1));
             let is_unknown = escapes.any(|rest| rest.starts_with('/') || (rest.starts_with('u') && is_surrogate(rest)));
             is_unknown.then_some("the operator's YAML has neither the escape `\\/` nor surrogate pairs")
         }
-        ScalarStyle::Plain { .. } if in_flow && (source.starts_with(':') || source.trim_start_matches('?').contains('?')) => {
+        ScalarStyle::Plain { .. }
+            if in_flow && (source.starts_with(':') || source.trim_start_matches('?').contains('?')) =>
+        {
             Some("inside brackets, the operator's YAML takes a `?` or a leading `:` only in quotes")
         }
         _ => None,
@@ -40,5 +44,6 @@ pub fn refused_scalar(source: &str, style: ScalarStyle, in_flow: bool) -> Option
 /// `before` is the text up to an item of a block list.
 pub fn refused_item(before: &str) -> Option<&'static str> {
     let dash = before.trim_end_matches([' ', '\t']);
-    (dash.ends_with('-') && before[dash.len()..].contains('\t')).then_some("the operator's YAML takes no tab after a `-`")
+    (dash.ends_with('-') && before[dash.len()..].contains('\t'))
+        .then_some("the operator's YAML takes no tab after a `-`")
 }

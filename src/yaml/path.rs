@@ -19,7 +19,9 @@ impl FieldPath {
         let (mut value, mut found) = (root, None);
         for step in &self.0 {
             let next = match step {
-                Step::Key(key) => value.entry(key).inspect(|entry| found = Some(entry.key_span)).map(|entry| &entry.value),
+                Step::Key(key) => {
+                    value.entry(key).inspect(|entry| found = Some(entry.key_span)).map(|entry| &entry.value)
+                }
                 Step::Item { key, value: name } => value.items().iter().find(|item| item[key].to_string() == *name),
                 Step::Index(index) => value.items().get(*index),
             };

@@ -100,7 +100,19 @@ impl<'t> Builder<'t> {
     pub fn new(text: &'t str, most_values: Limit) -> Self {
         let (total, aliased) = Default::default();
         let (items, entries, anchors) = Default::default();
-        Self { text, most_values, dialect: Dialect::Standard, in_flow: false, base: 0, items, entries, anchors, total, aliased, deepest: 0 }
+        Self {
+            text,
+            most_values,
+            dialect: Dialect::Standard,
+            in_flow: false,
+            base: 0,
+            items,
+            entries,
+            anchors,
+            total,
+            aliased,
+            deepest: 0,
+        }
     }
 
     pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
@@ -134,7 +146,10 @@ impl<'t> Builder<'t> {
             Some(Ok((event, span))) => Ok((event, Span::new(offset(&span.start)..offset(&span.end)))),
             Some(Err(error)) => {
                 let is_touching_comment = matches!(error.kind(), ErrorKind::CommentNotSeparated);
-                Err(Fault { is_touching_comment, ..Fault::new(self.text.floor_char_boundary(offset(error.marker())), error.info()) })
+                Err(Fault {
+                    is_touching_comment,
+                    ..Fault::new(self.text.floor_char_boundary(offset(error.marker())), error.info())
+                })
             }
             None => Err(Fault::new(self.base, "the text ends too soon")),
         }
@@ -187,7 +202,10 @@ impl<'t> Builder<'t> {
     }
 
     fn refuse(&self, span: Span, objection: impl FnOnce(&str) -> Option<&'static str>) -> Result<(), Fault> {
-        (self.dialect == Dialect::Go).then(|| objection(self.text)).flatten().map_or(Ok(()), |cause| Err(at(span, cause)))
+        (self.dialect == Dialect::Go)
+            .then(|| objection(self.text))
+            .flatten()
+            .map_or(Ok(()), |cause| Err(at(span, cause)))
     }
 
     fn check_limits(&self, span: Span) -> Result<(), Fault> {
@@ -225,7 +243,9 @@ impl<'t> Builder<'t> {
             match self.next(events)? {
                 (Event::SequenceEnd { .. }, _) => return Ok(Data::List(self.items.drain(from..).collect())),
                 (event, span) => {
-                    self.refuse(span, |text| go_syntax::refused_item(text.get(..span.range().start).filter(|_| !self.in_flow)?))?;
+                    self.refuse(span, |text| {
+                        go_syntax::refused_item(text.get(..span.range().start).filter(|_| !self.in_flow)?)
+                    })?;
                     let item = self.value(events, event, span, depth)?;
                     self.items.push(item);
                 }

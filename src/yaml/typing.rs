@@ -18,7 +18,10 @@ pub fn checked_version<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::E
 }
 
 /// Checks a string while the reader still knows its line.
-pub fn checked_text<'de, D: Deserializer<'de>, T>(source: D, check: fn(&str) -> Result<T, String>) -> Result<T, D::Error> {
+pub fn checked_text<'de, D: Deserializer<'de>, T>(
+    source: D,
+    check: fn(&str) -> Result<T, String>,
+) -> Result<T, D::Error> {
     struct Checked<T>(fn(&str) -> Result<T, String>);
 
     impl<T> Visitor<'_> for Checked<T> {
@@ -50,8 +53,13 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for AnyCase<T> {
         checked_text(source, |text| {
             let read = |text: &str| T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text));
             let lower = text.trim().to_lowercase();
-            let capitalised = lower.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default();
-            read(&lower).or_else(|_| read(&capitalised)).or_else(|_| read(text)).map(Self).map_err(|error| error.to_string())
+            let capitalised =
+                lower.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default();
+            read(&lower)
+                .or_else(|_| read(&capitalised))
+                .or_else(|_| read(text))
+                .map(Self)
+                .map_err(|error| error.to_string())
         })
     }
 }
@@ -75,7 +83,8 @@ impl<'de, T: Short> Deserialize<'de> for ShortOr<T> {
             }
 
             fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
-                T::deserialize(MapDeserializer::new([(T::KEY, serde_json::Value::from(text))].into_iter())).map_err(E::custom)
+                T::deserialize(MapDeserializer::new([(T::KEY, serde_json::Value::from(text))].into_iter()))
+                    .map_err(E::custom)
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {

@@ -195,8 +195,7 @@ impl Value {
     /// This map with each value replaced, or dropped where `change` gives none.
     pub fn filter_map(&self, mut change: impl FnMut(&str, &Self) -> Option<Self>) -> Self {
         let Data::Map(entries) = &self.data else { return self.clone() };
-        let changed =
-            |old: &Entry| Some(Entry { value: change(&old.key, &old.value)?, key: old.key.clone(), ..*old });
+        let changed = |old: &Entry| Some(Entry { value: change(&old.key, &old.value)?, key: old.key.clone(), ..*old });
         Self { data: Data::Map(entries.iter().filter_map(changed).collect()), span: self.span }
     }
 

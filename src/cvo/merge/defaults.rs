@@ -8,18 +8,26 @@ use base64::Engine;
 use std::sync::LazyLock;
 
 static TABLE: LazyLock<Value> = LazyLock::new(|| {
-    yaml::read_stream(include_str!("defaults.yaml"), "defaults.yaml").ok().and_then(|mut all| all.pop()).unwrap_or_default()
+    yaml::read_stream(include_str!("defaults.yaml"), "defaults.yaml")
+        .ok()
+        .and_then(|mut all| all.pop())
+        .unwrap_or_default()
 });
 
 pub fn built_in(id: &ResourceId, object: &Value) -> Value {
     let object = fill(object, &TABLE[&id.group][&id.kind]);
-    let object = object::pod_template_path(id).map_or(object.clone(), |path| object.edit(&format!("{path}.spec"), &pod));
+    let object =
+        object::pod_template_path(id).map_or(object.clone(), |path| object.edit(&format!("{path}.spec"), &pod));
     derived(id, &object)
 }
 
 fn fill(value: &Value, defaults: &Value) -> Value {
     if let [each] = defaults.items() {
-        return if value.is_list() { Value::list(value.items().iter().map(|item| fill(item, each))) } else { value.clone() };
+        return if value.is_list() {
+            Value::list(value.items().iter().map(|item| fill(item, each)))
+        } else {
+            value.clone()
+        };
     }
     if !defaults.is_map() || !(value.is_map() || value.is_null()) {
         return if value.is_null() { defaults.clone() } else { value.clone() };
@@ -50,10 +58,12 @@ fn derived(id: &ResourceId, object: &Value) -> Value {
         kind::DEPLOYMENT => rolling("spec.strategy", "25%".into(), "25%".into()),
         kind::DAEMON_SET => rolling("spec.updateStrategy", 1.into(), 0.into()),
         kind::SERVICE => object.edit("spec.ports[]", &|port| or(port, "targetPort", port["port"].clone())),
-        kind::ROLE_BINDING | kind::CLUSTER_ROLE_BINDING => object.edit("subjects[]", &|subject| match subject["kind"].text() {
-            "User" | "Group" => or(subject, "apiGroup", kind::RBAC),
-            _ => subject.clone(),
-        }),
+        kind::ROLE_BINDING | kind::CLUSTER_ROLE_BINDING => {
+            object.edit("subjects[]", &|subject| match subject["kind"].text() {
+                "User" | "Group" => or(subject, "apiGroup", kind::RBAC),
+                _ => subject.clone(),
+            })
+        }
         kind::CRD => {
             let kind = object.at("spec.names.kind").text();
             let object = or(object, "spec.names.singular", kind.to_lowercase().as_str());
@@ -63,10 +73,12 @@ fn derived(id: &ResourceId, object: &Value) -> Value {
             let egress = (!object.at("spec.egress").is_empty()).then(|| "Egress".into());
             or(object, "spec.policyTypes", Value::list(["Ingress".into()].into_iter().chain(egress)))
         }
-        kind::SECRET => object["stringData"].entries().iter().fold(object.with("stringData", Value::default()), |secret, entry| {
-            let encoded = base64::prelude::BASE64_STANDARD.encode(entry.value.text());
-            secret.with("data", secret["data"].with(&entry.key, encoded.as_str().into()))
-        }),
+        kind::SECRET => {
+            object["stringData"].entries().iter().fold(object.with("stringData", Value::default()), |secret, entry| {
+                let encoded = base64::prelude::BASE64_STANDARD.encode(entry.value.text());
+                secret.with("data", secret["data"].with(&entry.key, encoded.as_str().into()))
+            })
+        }
         _ => object.clone(),
     }
 }
@@ -103,7 +115,8 @@ pub fn by_schema(value: &Value, schema: &Value) -> Value {
         return value.clone();
     }
     let defaults = schema["properties"].entries().iter().filter(|property| value[&property.key].is_null());
-    let filled = defaults.fold(value.clone(), |value, property| value.with(&property.key, property.value["default"].clone()));
+    let filled =
+        defaults.fold(value.clone(), |value, property| value.with(&property.key, property.value["default"].clone()));
     filled.filter_map(|key, field| {
         let is_envelope = value.get("apiVersion").is_some() && ["apiVersion", "kind", "metadata"].contains(&key);
         match object::field_schema(schema, key) {

@@ -24,7 +24,8 @@ impl Surroundings<'_> {
         if let Some(uid) = self.cluster_version_uid.filter(|_| release.does(Behaviour::SetsOwner)) {
             let controls = release.does(Behaviour::SetsOwnerAsController) && !manifest.steering.is_create_only();
             let owner = json!({ "apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion", "name": "version", "uid": uid });
-            let owner = Value::from(owner).with("controller", if controls { json!(true).into() } else { Value::default() });
+            let owner =
+                Value::from(owner).with("controller", if controls { json!(true).into() } else { Value::default() });
             object = object.edit("metadata.ownerReferences", &|owners| {
                 let others = owners.items().iter().filter(|owner| owner["kind"].text() != "ClusterVersion").cloned();
                 let others = Value::list(others);
@@ -33,7 +34,8 @@ impl Surroundings<'_> {
         }
         if manifest.id.is_any(&[kind::DEPLOYMENT, kind::DAEMON_SET]) {
             for list in ["spec.template.spec.containers", "spec.template.spec.initContainers"] {
-                let inject = |own: &Value| self.container(manifest, own, live.at(list).find("name", own["name"].text()));
+                let inject =
+                    |own: &Value| self.container(manifest, own, live.at(list).find("name", own["name"].text()));
                 object = object.edit(&format!("{list}[]"), &inject);
             }
         }
@@ -46,7 +48,8 @@ impl Surroundings<'_> {
         let mut variables = container["env"].items().to_vec();
         let live_variable = |name: &str| Some(live["env"].find("name", name).clone()).filter(Value::is_map);
         if manifest.id == Loaded::deployment_id() {
-            for variable in ["KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"].into_iter().filter_map(live_variable) {
+            for variable in ["KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"].into_iter().filter_map(live_variable)
+            {
                 match variables.iter_mut().find(|own| own["name"] == variable["name"]) {
                     Some(own) => *own = variable,
                     None => variables.push(variable),
@@ -56,7 +59,8 @@ impl Surroundings<'_> {
         let proxied = manifest.steering.get("config.openshift.io/inject-proxy").unwrap_or_default();
         if proxied.split(',').any(|name| name == container["name"].text()) {
             let from_status = |status: &Value| {
-                let all = PROXY_VARIABLES.map(|(name, key)| Value::map([("name", name.into()), ("value", status[key].clone())]));
+                let all = PROXY_VARIABLES
+                    .map(|(name, key)| Value::map([("name", name.into()), ("value", status[key].clone())]));
                 if all.iter().all(|variable| variable["value"].is_empty()) { Vec::new() } else { all.to_vec() }
             };
             let from_live = || PROXY_VARIABLES.iter().filter_map(|(name, _)| live_variable(name)).collect();

@@ -26,7 +26,8 @@ pub enum Handler {
 
 impl Handler {
     pub fn of(manifest: &Value, release: &Release) -> Self {
-        let create_only = manifest.at("metadata.annotations")[annotation::CREATE_ONLY].text().eq_ignore_ascii_case("true");
+        let create_only =
+            manifest.at("metadata.annotations")[annotation::CREATE_ONLY].text().eq_ignore_ascii_case("true");
         if create_only && !ResourceId::of(manifest).is(kind::CLUSTER_OPERATOR) {
             return Self::CreateOnly;
         }
@@ -64,7 +65,8 @@ fn generic(manifest: &Value, live: &Value, release: &Release) -> Value {
     if release.does(Behaviour::ComparesGenericBodies) && body(manifest) == body(live) && !lacks_status {
         return live.clone();
     }
-    let replaced = body(manifest).entries().iter().fold(live.clone(), |live, entry| live.with(&entry.key, entry.value.clone()));
+    let replaced =
+        body(manifest).entries().iter().fold(live.clone(), |live, entry| live.with(&entry.key, entry.value.clone()));
     let paths = ["metadata.labels", "metadata.annotations", "metadata.ownerReferences"];
     paths.iter().fold(replaced, |object, path| object.set(path, manifest.at(path)))
 }

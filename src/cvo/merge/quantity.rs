@@ -21,7 +21,8 @@ fn nanos(text: &str) -> Option<i128> {
     let unit = match (BINARY.iter().position(|s| *s == suffix), DECIMAL.iter().position(|s| *s == suffix)) {
         (Some(power), _) => NANO << (10 * (power + 1)),
         (_, Some(power)) => 1000i128.pow(power as u32),
-        _ => 10i128.checked_pow(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?.checked_add(9)?.try_into().ok()?)?,
+        _ => 10i128
+            .checked_pow(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?.checked_add(9)?.try_into().ok()?)?,
     };
     Some(digits.checked_mul(unit)? / 10i128.checked_pow(fraction.len().try_into().ok()?)?)
 }

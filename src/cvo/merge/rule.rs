@@ -80,7 +80,8 @@ impl Rule {
                     Some(wanted) => Some(rule.apply(wanted, item, release)),
                     None => matches!(self, Self::Paired(..)).then(|| item.clone()),
                 });
-                let new = manifest.items().iter().filter(|wanted| live.items().iter().all(|item| item[key] != wanted[key]));
+                let new =
+                    manifest.items().iter().filter(|wanted| live.items().iter().all(|item| item[key] != wanted[key]));
                 keeps_absent(Value::list(kept.chain(new.cloned())))
             }
             Self::Fields(fields) | Self::Optional(fields) | Self::WhenPresent(fields) => {

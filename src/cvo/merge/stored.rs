@@ -54,18 +54,29 @@ pub fn stored(object: &Value, schema: &Value) -> Value {
 }
 
 fn without_bookkeeping(id: &ResourceId, object: &Value) -> Value {
-    let without = |keys: &'static [&str]| move |map: &Value| map.filter_map(|k, v| (!keys.contains(&k)).then(|| v.clone()));
+    let without =
+        |keys: &'static [&str]| move |map: &Value| map.filter_map(|k, v| (!keys.contains(&k)).then(|| v.clone()));
     let object = object
         .with("status", Value::default())
-        .edit("metadata", &|metadata| metadata.filter_map(|key, value| KEPT_METADATA.contains(&key).then(|| value.clone())))
+        .edit("metadata", &|metadata| {
+            metadata.filter_map(|key, value| KEPT_METADATA.contains(&key).then(|| value.clone()))
+        })
         .edit("metadata.annotations", &without(&BOOKKEEPING_ANNOTATIONS))
         .edit("metadata.labels", &without(&BOOKKEEPING_LABELS));
     let assigned: &[&str] = match (id.group.as_str(), id.kind.as_str()) {
         kind::NAMESPACE | kind::CLUSTER_OPERATOR => &["spec"],
-        kind::SERVICE if object.at("spec.clusterIP").text() == "None" => &["spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"],
-        kind::SERVICE => &["spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy", "spec.ports[].nodePort"],
+        kind::SERVICE if object.at("spec.clusterIP").text() == "None" => {
+            &["spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"]
+        }
+        kind::SERVICE => {
+            &["spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy", "spec.ports[].nodePort"]
+        }
         kind::IMAGE_STREAM => &["spec.tags[].generation"],
-        kind::JOB => return object.set("spec.selector", &Value::default()).edit("spec.template.metadata.labels", &without(&BOOKKEEPING_LABELS)),
+        kind::JOB => {
+            return object
+                .set("spec.selector", &Value::default())
+                .edit("spec.template.metadata.labels", &without(&BOOKKEEPING_LABELS));
+        }
         _ => &[],
     };
     assigned.iter().fold(object, |object, path| object.set(path, &Value::default()))
@@ -76,7 +87,11 @@ pub fn without_zeros(object: &Value) -> Value {
     let is_scc = ResourceId::of(object).is(kind::SCC);
     // An SCC's flags are plain booleans, though a container's of the same name is a pointer.
     let object = zeroless(object, true);
-    if is_scc && !object["readOnlyRootFilesystem"].is_true() { object.with("readOnlyRootFilesystem", Value::default()) } else { object }
+    if is_scc && !object["readOnlyRootFilesystem"].is_true() {
+        object.with("readOnlyRootFilesystem", Value::default())
+    } else {
+        object
+    }
 }
 
 /// An empty `securityContext` matters to the merge, and not to a comparison.
@@ -86,7 +101,8 @@ fn zeroless(value: &Value, for_merge: bool) -> Value {
         return Value::list(value.items().iter().map(|item| zeroless(item, for_merge)));
     }
     // A NetworkPolicy's peer selects nothing without its selectors, and everything with empty ones.
-    let is_peer = value.entries().iter().all(|entry| ["namespaceSelector", "podSelector"].contains(&entry.key.as_str()));
+    let is_peer =
+        value.entries().iter().all(|entry| ["namespaceSelector", "podSelector"].contains(&entry.key.as_str()));
     value.filter_map(|key, field| {
         let field = match field.is_map() && listed(FREE_FORM, key) {
             true if key == "openAPIV3Schema" => field.clone(),

@@ -38,7 +38,12 @@ const TYPED: &[(&str, &str, Range<Minor>, &[Field])] = &[
     ("apiextensions.k8s.io/v1beta1", "CustomResourceDefinition", before(9), WHOLE_SPEC),
     ("apiregistration.k8s.io/v1", "APIService", before(9), WHOLE_SPEC),
     ("apiregistration.k8s.io/v1beta1", "APIService", before(9), WHOLE_SPEC),
-    ("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", since(13), &[METADATA, field("webhooks", Exact)]),
+    (
+        "admissionregistration.k8s.io/v1",
+        "ValidatingWebhookConfiguration",
+        since(13),
+        &[METADATA, field("webhooks", Exact)],
+    ),
     ("config.openshift.io/v1", "ClusterOperator", ALWAYS, &[METADATA.since(4, 15)]),
     ("image.openshift.io/v1", "ImageStream", since(7), &[METADATA, field("spec", Fields(IMAGE_STREAM))]),
     ("operators.coreos.com/v1", "OperatorGroup", since(13), &[METADATA, field("spec", Fields(OPERATOR_GROUP))]),

@@ -1,8 +1,8 @@
 use crate::cvo::{Loaded, Task};
-use crate::lint::{components, dependencies, Check, Configuration, Hit, Rule};
-use crate::payload::{object};
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, components, dependencies};
+use crate::payload::object;
 use crate::resource::{ResourceId, kind};
-use crate::finding::{Level};
 
 pub static RULE: Rule = Rule {
     name: "behind-cluster-operator",
@@ -22,18 +22,27 @@ pub static RULE: Rule = Rule {
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let target = configuration.target;
     for operator in components::cluster_operators(target) {
-        let is_own = |task: &&Task| task.file.component() == operator.file.component() && target.can_apply(task) && !target.is_tombstone(task);
-        let chain = target.tasks[operator.index + 1..].iter().take_while(|task| target.update_order().share_chain(operator.index, task.index));
+        let is_own = |task: &&Task| {
+            task.file.component() == operator.file.component() && target.can_apply(task) && !target.is_tombstone(task)
+        };
+        let chain = target.tasks[operator.index + 1..]
+            .iter()
+            .take_while(|task| target.update_order().share_chain(operator.index, task.index));
         let followers: Vec<&Task> = chain.filter(is_own).collect();
         // Of a component's several ClusterOperators, only the last is sure to wait for all of it.
         if followers.is_empty() || followers.iter().any(|task| task.id.is(kind::CLUSTER_OPERATOR)) {
             continue;
         }
-        let deployments: Vec<&Task> = target.tasks.iter().filter(|task| task.id.is(kind::DEPLOYMENT)).filter(is_own).collect();
-        for task in followers.into_iter().filter(|task| !target.live_with_id(&task.id).any(|copy| target.precedes(copy, operator))) {
+        let deployments: Vec<&Task> =
+            target.tasks.iter().filter(|task| task.id.is(kind::DEPLOYMENT)).filter(is_own).collect();
+        for task in followers
+            .into_iter()
+            .filter(|task| !target.live_with_id(&task.id).any(|copy| target.precedes(copy, operator)))
+        {
             let Some(stops_pods) = need(task, &deployments, target) else { continue };
             let message = format!("{} follows {}, which waits for the component", task.id.short(), operator.id.short());
-            let hit = Hit::new(task, task.name_spot("applied only afterwards"), message).related(operator.name_spot("the chain waits here"));
+            let hit = Hit::new(task, task.name_spot("applied only afterwards"), message)
+                .related(operator.name_spot("the chain waits here"));
             hits.push(hit.unless(stops_pods || configuration.brings_in(&task.id), Level::Warning));
         }
     }
@@ -46,7 +55,8 @@ fn need(task: &Task, deployments: &[&Task], target: &Loaded) -> Option<bool> {
         true => ResourceId::new(kind::SECRET, secret["namespace"].text(), secret["name"].text()),
         false => task.id.clone(),
     };
-    let starts_with = |deployment: &&Task| dependencies::to_start(deployment).iter().any(|needed| needed.id == provided);
+    let starts_with =
+        |deployment: &&Task| dependencies::to_start(deployment).iter().any(|needed| needed.id == provided);
     let uses = |deployment: &&Task| {
         let volumes = object::volumes(&deployment.id.namespace, deployment.object.at("spec.template"));
         volumes.iter().any(|(volume, _)| volume.id == task.id) || dependencies::runs_with(deployment, &task.id, target)

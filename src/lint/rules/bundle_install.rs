@@ -1,6 +1,6 @@
 use crate::finding::{Finding, Level};
-use crate::webhook::{Bundle, Install, Phase};
 use crate::lint::{Check, Rule};
+use crate::webhook::{Bundle, Install, Phase};
 
 pub static RULE: Rule = Rule {
     name: "bundle-install",
@@ -21,7 +21,12 @@ pub fn findings(bundle: &Bundle, install: &Install) -> Vec<Finding> {
     let broken = bundle.webhooks().iter().zip(&install.webhooks).filter(|(_, wiring)| wiring.port.is_some());
     let wiring = broken.filter_map(|(definition, wiring)| {
         let (message, fix) = super::webhook_wiring::problem(wiring)?;
-        Some(Finding { fix, ..super::webhook_wiring::RULE.finding(message, bundle.place(Some(definition))).about(Some(&id), &wiring.name) })
+        Some(Finding {
+            fix,
+            ..super::webhook_wiring::RULE
+                .finding(message, bundle.place(Some(definition)))
+                .about(Some(&id), &wiring.name)
+        })
     });
     let how = match install.phase {
         Phase::Succeeded => return wiring.collect(),

@@ -1,4 +1,4 @@
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -17,10 +17,17 @@ pub static RULE: Rule = Rule {
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let (target, Some(transition)) = (configuration.target, configuration.transition) else { return };
     for name in target.known.difference(&transition.before.payload.release.capabilities) {
-        let is_on_a_manifest = target.reading.manifests.iter().any(|manifest| manifest.steering.capabilities.contains(name));
+        let is_on_a_manifest =
+            target.reading.manifests.iter().any(|manifest| manifest.steering.capabilities.contains(name));
         if !is_on_a_manifest && transition.unconditional_cause(name).is_none() {
-            let message = format!("the new capability `{name}` is on no manifest, so clusters that do not ask for it lose the feature");
-            hits.push(Hit::general(target.payload.version_spot.clone(), message).about(name).when([].into(), [name.clone()].into()));
+            let message = format!(
+                "the new capability `{name}` is on no manifest, so clusters that do not ask for it lose the feature"
+            );
+            hits.push(
+                Hit::general(target.payload.version_spot.clone(), message)
+                    .about(name)
+                    .when([].into(), [name.clone()].into()),
+            );
         }
     }
 }

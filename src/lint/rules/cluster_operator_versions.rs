@@ -1,5 +1,5 @@
-use crate::lint::{components, Check, Configuration, Hit, Rule};
-use crate::finding::{Level};
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, components};
 
 pub static RULE: Rule = Rule {
     name: "cluster-operator-versions",
@@ -15,7 +15,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
-    for task in components::cluster_operators(configuration.target).filter(|task| task.object.at("status.versions").items().is_empty()) {
+    for task in components::cluster_operators(configuration.target)
+        .filter(|task| task.object.at("status.versions").items().is_empty())
+    {
         let message = format!("{} lists no `status.versions`, so its task always fails", task.id.short());
         hits.push(Hit::new(task, task.field_spot("status", ""), message));
     }

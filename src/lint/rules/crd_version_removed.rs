@@ -1,7 +1,7 @@
-use crate::base::{words};
-use crate::resource::{kind};
-use crate::finding::{Level};
+use crate::base::words;
+use crate::finding::Level;
 use crate::lint::{Changed, Check, Hit, Rule};
+use crate::resource::kind;
 
 pub static RULE: Rule = Rule {
     name: "crd-version-removed",
@@ -22,12 +22,16 @@ fn check(&Changed { old, new, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
         return;
     }
     let versions = old.object.at("spec.versions").items().iter();
-    let gone: Vec<_> = versions.filter(|version| new.object.at("spec.versions").find("name", version["name"].text()).is_null()).collect();
+    let gone: Vec<_> = versions
+        .filter(|version| new.object.at("spec.versions").find("name", version["name"].text()).is_null())
+        .collect();
     if let Some(worst) = gone.iter().max_by_key(|version| version["storage"].is_true()) {
         let was_stored = worst["storage"].is_true();
-        let message = format!("{} loses {}", new.id.short(), words::all_of(gone.iter().map(|version| &version["name"])));
+        let message =
+            format!("{} loses {}", new.id.short(), words::all_of(gone.iter().map(|version| &version["name"])));
         let label = if was_stored { "this was the storage version" } else { "old clusters may have stored this" };
-        let hit = Hit::new(new, new.field_spot("spec.versions", ""), message).related(old.entry_spot(worst, "name", label));
+        let hit =
+            Hit::new(new, new.field_spot("spec.versions", ""), message).related(old.entry_spot(worst, "name", label));
         hits.push(hit.unless(was_stored, Level::Warning));
     }
 }

@@ -1,7 +1,7 @@
-use crate::payload::{Manifest, annotation};
-use crate::yaml::{Value};
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::payload::{Manifest, annotation};
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-resource",
@@ -28,10 +28,16 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
             _ => (true, "is defined twice, and the copies differ"),
         };
         let hit = Hit::new(second, second.name_spot("here"), format!("{} {how}", second.id.short()));
-        hits.push(hit.related(first.name_spot("and here")).requiring(&first.steering.capabilities).unless(conflicts, Level::Warning));
+        hits.push(
+            hit.related(first.name_spot("and here"))
+                .requiring(&first.steering.capabilities)
+                .unless(conflicts, Level::Warning),
+        );
     }
 }
 
 fn content(manifest: &Manifest) -> Value {
-    manifest.object.edit("metadata.annotations", &|all| all.filter_map(|key, value| (!annotation::steers(key)).then(|| value.clone())))
+    manifest.object.edit("metadata.annotations", &|all| {
+        all.filter_map(|key, value| (!annotation::steers(key)).then(|| value.clone()))
+    })
 }

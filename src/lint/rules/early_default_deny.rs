@@ -1,8 +1,8 @@
-use crate::cvo::{Task};
-use crate::lint::{components, Check, Configuration, Hit, Rule};
-use crate::payload::{object};
-use crate::resource::{kind};
-use crate::finding::{Level};
+use crate::cvo::Task;
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, components};
+use crate::payload::object;
+use crate::resource::kind;
 
 pub static RULE: Rule = Rule {
     name: "early-default-deny",
@@ -23,15 +23,27 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     for deny in policies.iter().filter(|policy| denies_all(policy) && configuration.had(&policy.id).is_none()) {
         let is_neighbour = |task: &&Task| task.id.namespace == deny.id.namespace;
         for workload in configuration.outgoing_live().filter(is_neighbour) {
-            let pod = object::pod_template(&workload.id, &workload.object).filter(|pod| !pod.at("spec.hostNetwork").is_true());
+            let pod = object::pod_template(&workload.id, &workload.object)
+                .filter(|pod| !pod.at("spec.hostNetwork").is_true());
             let Some(pod) = pod else { continue };
-            let allows = |policy: &Task| has_rules(policy) && object::selects(policy.object.at("spec.podSelector"), pod.at("metadata.labels"));
+            let allows = |policy: &Task| {
+                has_rules(policy) && object::selects(policy.object.at("spec.podSelector"), pod.at("metadata.labels"))
+            };
             let is_allowed = policies.iter().copied().filter(is_neighbour).any(|policy| {
                 (allows(policy) && target.precedes(policy, deny)) || configuration.had(&policy.id).is_some_and(allows)
             });
-            if !is_allowed && components::replaced_after(workload, target).is_some_and(|replaced| !target.precedes(replaced, deny)) {
-                let message = format!("{} cuts off the outgoing {} before anything allows its traffic", deny.id.short(), workload.id.short());
-                hits.push(Hit::new(deny, deny.name_spot("denies everything"), message).related(workload.name_spot("while this still runs")));
+            if !is_allowed
+                && components::replaced_after(workload, target).is_some_and(|replaced| !target.precedes(replaced, deny))
+            {
+                let message = format!(
+                    "{} cuts off the outgoing {} before anything allows its traffic",
+                    deny.id.short(),
+                    workload.id.short()
+                );
+                hits.push(
+                    Hit::new(deny, deny.name_spot("denies everything"), message)
+                        .related(workload.name_spot("while this still runs")),
+                );
             }
         }
     }

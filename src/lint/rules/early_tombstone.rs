@@ -1,6 +1,6 @@
-use crate::lint::{components, dependencies, Check, Configuration, Hit, Rule};
-use crate::resource::{kind};
-use crate::finding::{Level};
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, components, dependencies};
+use crate::resource::kind;
 
 pub static RULE: Rule = Rule {
     name: "early-tombstone",
@@ -17,13 +17,22 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let (target, Some(outgoing)) = (configuration.target, configuration.outgoing) else { return };
-    let tombstones = target.tasks.iter().filter(|task| task.id.group == kind::RBAC || task.id.is(kind::SERVICE_ACCOUNT));
+    let tombstones =
+        target.tasks.iter().filter(|task| task.id.group == kind::RBAC || task.id.is(kind::SERVICE_ACCOUNT));
     for tombstone in tombstones.filter(|task| target.is_tombstone(task) && outgoing.find(&task.id).is_some()) {
         let users = outgoing.live().filter(|workload| dependencies::runs_with(workload, &tombstone.id, outgoing));
         for workload in users.filter(|workload| target.tombstones_with_id(&workload.id).next().is_none()) {
-            if components::replaced_after(workload, target).is_some_and(|replaced| target.precedes(tombstone, replaced)) {
-                let message = format!("{} is deleted while the outgoing {} still uses it", tombstone.id.short(), workload.id.short());
-                hits.push(Hit::new(tombstone, tombstone.name_spot("deleted here"), message).related(workload.name_spot("while this still runs")));
+            if components::replaced_after(workload, target).is_some_and(|replaced| target.precedes(tombstone, replaced))
+            {
+                let message = format!(
+                    "{} is deleted while the outgoing {} still uses it",
+                    tombstone.id.short(),
+                    workload.id.short()
+                );
+                hits.push(
+                    Hit::new(tombstone, tombstone.name_spot("deleted here"), message)
+                        .related(workload.name_spot("while this still runs")),
+                );
             }
         }
     }

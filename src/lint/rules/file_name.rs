@@ -1,4 +1,4 @@
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -16,10 +16,17 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let target = configuration.target;
-    for tasks in target.tasks.chunk_by(|a, b| a.file.name == b.file.name).filter(|tasks| tasks[0].file.position.is_none()) {
+    for tasks in
+        target.tasks.chunk_by(|a, b| a.file.name == b.file.name).filter(|tasks| tasks[0].file.position.is_none())
+    {
         let file = &tasks[0].file;
         // The same manifest stands for the file in every configuration.
-        let first = target.reading.manifests.iter().find(|manifest| manifest.file.name == file.name).unwrap_or(&tasks[0].manifest);
+        let first = target
+            .reading
+            .manifests
+            .iter()
+            .find(|manifest| manifest.file.name == file.name)
+            .unwrap_or(&tasks[0].manifest);
         let message = format!("`{}` gives no run level and component, so it acts as a barrier", file.name);
         hits.push(Hit { id: Some(first.id.clone()), ..Hit::general(file.spot(0), message) });
     }

@@ -1,9 +1,9 @@
-use super::stale_key::{is_stale};
-use crate::base::{words};
-use crate::diff::{Edit};
-use crate::payload::{annotation};
-use crate::finding::{Level};
+use super::stale_key::is_stale;
+use crate::base::words;
+use crate::diff::Edit;
+use crate::finding::Level;
 use crate::lint::{Changed, Check, Hit, Rule};
+use crate::payload::annotation;
 
 pub static RULE: Rule = Rule {
     name: "ignored-change",
@@ -20,7 +20,8 @@ pub static RULE: Rule = Rule {
 
 fn check(&Changed { new, comparison, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
     let undelivered = comparison.fields.iter().filter(|field| field.undelivered && field.change != Edit::Reordered);
-    let fields: Vec<_> = undelivered.filter(|field| !is_stale(field) && !annotation::steers(field.path.last_key())).collect();
+    let fields: Vec<_> =
+        undelivered.filter(|field| !is_stale(field) && !annotation::steers(field.path.last_key())).collect();
     let mut changes: Vec<String> = fields.iter().map(|field| words::quoted(&field.path)).collect();
     let is_create_only = new.steering.is_create_only();
     changes.extend((is_create_only && comparison.routine.digests > 0).then(|| "an image".into()));
@@ -31,6 +32,7 @@ fn check(&Changed { new, comparison, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
         _ if is_create_only => new.annotation_spot(annotation::CREATE_ONLY, "the operator never updates it"),
         span => new.spot(span.unwrap_or_default(), "the operator's merge leaves this alone"),
     };
-    let message = format!("the change to {} of {} reaches new installs only", words::some_of(changes, 2), new.id.short());
+    let message =
+        format!("the change to {} of {} reaches new installs only", words::some_of(changes, 2), new.id.short());
     hits.push(Hit::new(new, spot, message));
 }

@@ -1,9 +1,9 @@
-use crate::base::{words};
-use crate::cvo::{merge};
-use crate::resource::{Kind, kind};
-use crate::yaml::{Value};
-use crate::finding::{Level};
+use crate::base::words;
+use crate::cvo::merge;
+use crate::finding::Level;
 use crate::lint::{Changed, Check, Hit, Rule};
+use crate::resource::{Kind, kind};
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "immutable-field",
@@ -26,7 +26,10 @@ const IMMUTABLE: &[(Kind, &[&str])] = &[
     (kind::DEPLOYMENT, &["spec.selector"]),
     (kind::JOB, &["spec.template", "spec.completions"]),
     (kind::SECRET, &["type"]),
-    (kind::STATEFUL_SET, &["spec.selector", "spec.serviceName", "spec.volumeClaimTemplates", "spec.podManagementPolicy"]),
+    (
+        kind::STATEFUL_SET,
+        &["spec.selector", "spec.serviceName", "spec.volumeClaimTemplates", "spec.podManagementPolicy"],
+    ),
     (("networking.k8s.io", "IngressClass"), &["spec.controller"]),
     (("node.k8s.io", "RuntimeClass"), &["handler"]),
     (("scheduling.k8s.io", "PriorityClass"), &["value", "preemptionPolicy"]),
@@ -37,7 +40,11 @@ const IMMUTABLE: &[(Kind, &[&str])] = &[
 fn check(&Changed { old, new, target, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
     let is_sealed = old.id.is_any(&[kind::CONFIG_MAP, kind::SECRET]) && old.object["immutable"].is_true();
     let sealed = ["data", "binaryData", "stringData"].into_iter().filter(|_| is_sealed);
-    let paths = IMMUTABLE.iter().filter(|(kind, _)| new.id.is(*kind)).flat_map(|(_, paths)| paths.iter().copied()).chain(sealed);
+    let paths = IMMUTABLE
+        .iter()
+        .filter(|(kind, _)| new.id.is(*kind))
+        .flat_map(|(_, paths)| paths.iter().copied())
+        .chain(sealed);
     let mut changed: Vec<&str> = paths.filter(|path| old.object.at(path) != new.object.at(path)).collect();
     if changed.is_empty() {
         return;
@@ -45,9 +52,14 @@ fn check(&Changed { old, new, target, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
     // Only what the operator would really send is refused.
     let live = merge::stored(&old.object, &Value::default());
     let sent = merge::stored(&merge::merge(&new.object, &live, &target.operator.release), &Value::default());
-    changed.retain(|path| [*path, &path.replace("stringData", "data")].iter().any(|path| live.at(path) != sent.at(path)));
+    changed
+        .retain(|path| [*path, &path.replace("stringData", "data")].iter().any(|path| live.at(path) != sent.at(path)));
     if let Some(first) = changed.first() {
-        let message = format!("{} of {} cannot change, so the update fails here", words::all_of(changed.iter().map(words::quoted)), new.id.short());
+        let message = format!(
+            "{} of {} cannot change, so the update fails here",
+            words::all_of(changed.iter().map(words::quoted)),
+            new.id.short()
+        );
         hits.push(Hit::new(new, new.field_spot(first, "changed"), message).related(old.field_spot(first, "from this")));
     }
 }

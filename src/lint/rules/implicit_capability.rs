@@ -1,10 +1,10 @@
-use crate::base::{words};
+use crate::base::words;
 use crate::cvo::{Cause, Loaded, Task, Trigger};
-use crate::payload::{annotation};
-use crate::release::{Capabilities, Capability};
-use std::collections::{BTreeSet};
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::payload::annotation;
+use crate::release::{Capabilities, Capability};
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule {
     name: "implicit-capability",
@@ -29,7 +29,8 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         let subject = wanting.id.short();
         let spot = wanting.annotation_spot(annotation::CAPABILITY, format!("{subject} needs it here"));
         let hit = if *cause == Cause::CarveOut {
-            let message = format!("`{capability}` is new, and stays on for every cluster that already has its resources");
+            let message =
+                format!("`{capability}` is new, and stays on for every cluster that already has its resources");
             Hit::general(spot, message).aside().fix("nothing: this is how a component becomes optional")
         } else if transition.before.payload.release.capabilities.contains(capability) {
             let mut enabled = trigger.requires() | &transition.after.always_enabled;
@@ -39,9 +40,16 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
             let message = format!("this update turns on `{capability}`, which the cluster did not ask for");
             let hit = Hit::new(wanting, spot, message)
                 .related(applied.name_spot("and is already applied here, without it"))
-                .note(format!("a capability cannot be turned off again; this one brings {}", words::count(number, "more resource")))
+                .note(format!(
+                    "a capability cannot be turned off again; this one brings {}",
+                    words::count(number, "more resource")
+                ))
                 .fix(fix(trigger));
-            if configuration.is_refused { hit.aside().note("the operator refuses a minor update in this feature set") } else { hit }
+            if configuration.is_refused {
+                hit.aside().note("the operator refuses a minor update in this feature set")
+            } else {
+                hit
+            }
         } else {
             continue;
         };
@@ -52,13 +60,19 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
 pub fn fix(trigger: &Trigger) -> &'static str {
     match trigger.cause {
         _ if trigger.wanting.steering.is_tombstone() => "take the capability off the tombstone",
-        _ if trigger.applied.steering.is_tombstone() => "give the manifest that needs the capability a name that no tombstone has",
+        _ if trigger.applied.steering.is_tombstone() => {
+            "give the manifest that needs the capability a name that no tombstone has"
+        }
         Cause::Overlap => "give one of the two a name of its own",
         _ => RULE.fix,
     }
 }
 
 /// The live tasks that a cluster with `enabled` applies only because `capability` is among them.
-pub fn brought_by<'a>(capability: &'a Capability, enabled: &'a Capabilities, loaded: &'a Loaded) -> impl Iterator<Item = &'a Task> {
+pub fn brought_by<'a>(
+    capability: &'a Capability,
+    enabled: &'a Capabilities,
+    loaded: &'a Loaded,
+) -> impl Iterator<Item = &'a Task> {
     loaded.live().filter(move |task| loaded.needs(task).contains(capability) && loaded.needs(task).is_subset(enabled))
 }

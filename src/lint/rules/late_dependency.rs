@@ -1,6 +1,6 @@
-use crate::base::{words};
-use crate::lint::{dependencies, Check, Configuration, Hit, Rule};
-use crate::finding::{Level};
+use crate::base::words;
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, dependencies};
 
 pub static RULE: Rule = Rule {
     name: "late-dependency",
@@ -26,7 +26,9 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
             (!is_in_time && already_there.find(&needed.id).is_none()).then_some((needed, provider))
         });
         let late: Vec<_> = late.collect();
-        let Some((needed, provider)) = late.iter().max_by_key(|(_, provider)| target.precedes(user, provider)) else { continue };
+        let Some((needed, provider)) = late.iter().max_by_key(|(_, provider)| target.precedes(user, provider)) else {
+            continue;
+        };
         let is_later = target.precedes(user, provider);
         let how = if is_later { "comes before" } else { "runs in parallel with" };
         let names = || late.iter().map(|(needed, _)| needed.id.short());

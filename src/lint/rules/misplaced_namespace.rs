@@ -1,4 +1,4 @@
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {

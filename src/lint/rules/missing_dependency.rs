@@ -1,11 +1,11 @@
-use crate::base::{words};
+use crate::base::words;
 use crate::cvo::{Loaded, Task};
+use crate::finding::Level;
 use crate::lint::dependencies::{self, Dependency};
+use crate::lint::{Check, Configuration, Hit, Rule};
 use crate::payload::{Spot, annotation, object};
 use crate::release::{Capabilities, Profile};
-use crate::resource::{kind};
-use crate::finding::{Level};
-use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::resource::kind;
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
@@ -53,13 +53,17 @@ fn absence(needed: &Dependency, user: &Task, target: &Loaded) -> Option<(Capabil
     let lacked = |provider: &Task| &(target.needs(provider) - target.needs(user)) - &target.always_enabled;
     if let Some(provider) = target.live_with_id(&needed.id).min_by_key(|provider| lacked(provider).len()) {
         let lacks = Some(lacked(provider)).filter(|lacks| !lacks.is_empty())?;
-        return Some((lacks, provider.annotation_spot(annotation::CAPABILITY, format!("{} needs this", needed.id.short()))));
+        return Some((
+            lacks,
+            provider.annotation_spot(annotation::CAPABILITY, format!("{} needs this", needed.id.short())),
+        ));
     }
     let defined = || target.reading.with_id(&needed.id).filter(|manifest| !manifest.steering.is_tombstone());
     if target.setting().profile == Profile::hosted() && defined().any(|manifest| manifest.file.is_own) {
         return None;
     }
-    let provider = defined().max_by_key(|manifest| manifest.steering.profiles.iter().any(|name| **name == *target.setting().profile))?;
+    let provider = defined()
+        .max_by_key(|manifest| manifest.steering.profiles.iter().any(|name| **name == *target.setting().profile))?;
     let (key, why) = target.dropped(provider).map_or_else(
         || (annotation::CAPABILITY.into(), "it needs an unknown capability".into()),
         |dropped| (dropped.key(), dropped.to_string()),

@@ -1,8 +1,8 @@
-use crate::payload::{Annotations, Manifest};
-use crate::release::{Behaviour};
-use crate::finding::{Level};
+use crate::cvo::Loaded;
+use crate::finding::Level;
 use crate::lint::{Check, Hit, Rule};
-use crate::cvo::{Loaded};
+use crate::payload::{Annotations, Manifest};
+use crate::release::Behaviour;
 
 pub static RULE: Rule = Rule {
     name: "no-profile",

@@ -1,7 +1,7 @@
 use crate::cvo::{Loaded, Task};
-use crate::lint::{dependencies, Check, Configuration, Hit, Rule};
-use crate::resource::{kind};
-use crate::finding::{Level};
+use crate::finding::Level;
+use crate::lint::{Check, Configuration, Hit, Rule, dependencies};
+use crate::resource::kind;
 
 pub static RULE: Rule = Rule {
     name: "orphaned-resource",
@@ -20,9 +20,13 @@ pub static RULE: Rule = Rule {
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     for old in left_behind(configuration) {
         let is_webhook = old.id.is_any(kind::WEBHOOK_CONFIGURATIONS);
-        if is_webhook || !configuration.target.reading.with_id(&old.id).any(|manifest| manifest.steering.is_tombstone()) {
+        if is_webhook || !configuration.target.reading.with_id(&old.id).any(|manifest| manifest.steering.is_tombstone())
+        {
             let message = format!("{} is no longer applied, and has no tombstone", old.id.short());
-            hits.push(Hit::new(old, old.name_spot("updated clusters keep this, unmanaged"), message).unless(is_webhook, Level::Warning));
+            hits.push(
+                Hit::new(old, old.name_spot("updated clusters keep this, unmanaged"), message)
+                    .unless(is_webhook, Level::Warning),
+            );
         }
     }
 }
@@ -30,12 +34,16 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
 /// The outgoing objects that the target neither applies nor gets rid of.
 pub fn left_behind<'a>(configuration: &Configuration<'a>) -> impl Iterator<Item = &'a Task> {
     let (target, outgoing) = (configuration.target, configuration.outgoing);
-    configuration.outgoing_live().filter(move |old| outgoing.is_some_and(|outgoing| !is_looked_after(old, outgoing, target)))
+    configuration
+        .outgoing_live()
+        .filter(move |old| outgoing.is_some_and(|outgoing| !is_looked_after(old, outgoing, target)))
 }
 
 fn is_looked_after(old: &Task, outgoing: &Loaded, target: &Loaded) -> bool {
-    let is_same_object = |task: &Task| task.id.name == old.id.name && task.id.without_namespace() == old.id.without_namespace();
+    let is_same_object =
+        |task: &Task| task.id.name == old.id.name && task.id.without_namespace() == old.id.without_namespace();
     target.with_id(&old.id).any(|task| target.can_apply(task))
-        || dependencies::to_be_created(old, outgoing).any(|holder| target.tombstones_with_id(&holder.id).next().is_some())
+        || dependencies::to_be_created(old, outgoing)
+            .any(|holder| target.tombstones_with_id(&holder.id).next().is_some())
         || (outgoing.is_cluster_scoped(&old.id) && target.tasks.iter().any(is_same_object))
 }

@@ -1,4 +1,4 @@
-use crate::cluster::{Cluster};
+use crate::cluster::Cluster;
 use crate::cvo::{self, Hop, Precondition};
 use crate::finding::{Finding, Level};
 use crate::lint::{Check, Rule};
@@ -20,16 +20,30 @@ pub static RULE: Rule = Rule {
 pub fn findings(hop: &Hop, cluster: &Cluster, previous: Option<&str>) -> Vec<Finding> {
     let finding = |precondition| {
         let (about, why, fix) = match precondition {
-            Precondition::Rollback => ("rollback", "it is a rollback".into(), "only the cluster's previous version, in the same minor, is allowed"),
-            Precondition::GiantHop => ("giant-hop", "it skips a release".into(), "go one minor at a time: give `diff` each payload on the way"),
+            Precondition::Rollback => (
+                "rollback",
+                "it is a rollback".into(),
+                "only the cluster's previous version, in the same minor, is allowed",
+            ),
+            Precondition::GiantHop => (
+                "giant-hop",
+                "it skips a release".into(),
+                "go one minor at a time: give `diff` each payload on the way",
+            ),
             Precondition::NoUpgradeFeatureSet => {
                 let why = format!("the feature set {} makes the cluster not upgradeable", cluster.setting.feature_set);
                 ("feature-set", why, "such a cluster takes patch updates only; install a new one")
             }
-            Precondition::Overrides => ("overrides", "the cluster has unmanaged overrides".into(), "remove them from the ClusterVersion's `spec.overrides`"),
+            Precondition::Overrides => (
+                "overrides",
+                "the cluster has unmanaged overrides".into(),
+                "remove them from the ClusterVersion's `spec.overrides`",
+            ),
         };
-        let (verb, level) = if cluster.force { ("would refuse, unless forced,", Level::Note) } else { ("refuses", RULE.level) };
-        let finding = RULE.finding(format!("the operator {verb} {hop}: {why}"), hop.to.version_spot.place()).about(None, about);
+        let (verb, level) =
+            if cluster.force { ("would refuse, unless forced,", Level::Note) } else { ("refuses", RULE.level) };
+        let finding =
+            RULE.finding(format!("the operator {verb} {hop}: {why}"), hop.to.version_spot.place()).about(None, about);
         Finding { level, is_aside: cluster.force, fix: fix.into(), ..finding }
     };
     cvo::refusals(hop, cluster, previous).into_iter().map(finding).collect()

@@ -1,9 +1,9 @@
-use crate::base::{words};
+use crate::base::words;
 use crate::diff::{Edit, FieldChange};
-use crate::payload::{annotation};
-use crate::yaml::{Step};
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Changed, Check, Hit, Rule};
+use crate::payload::annotation;
+use crate::yaml::Step;
 
 pub static RULE: Rule = Rule {
     name: "stale-key",
@@ -21,17 +21,35 @@ pub static RULE: Rule = Rule {
 const GRAVE_LABELS: [&str; 2] = ["openshift.io/run-level", "pod-security.kubernetes.io/"];
 
 fn check(&Changed { old, new, comparison, .. }: &Changed<'_>, hits: &mut Vec<Hit>) {
-    let stale: Vec<&FieldChange> = comparison.fields.iter().filter(|field| is_stale(field) && !annotation::steers(field.path.last_key())).collect();
+    let stale: Vec<&FieldChange> = comparison
+        .fields
+        .iter()
+        .filter(|field| is_stale(field) && !annotation::steers(field.path.last_key()))
+        .collect();
     let is_grave = |field: &FieldChange| GRAVE_LABELS.iter().any(|start| field.path.last_key().starts_with(start));
     if let Some(worst) = stale.iter().rev().max_by_key(|field| is_grave(field)) {
         let keys = words::some_of(stale.iter().map(|field| words::quoted(field.path.last_key())), 3);
-        let holder = worst.path.keys().rev().skip(1).collect::<Vec<_>>().into_iter().rfold(&old.object, |value, key| &value[key]);
-        let hit = Hit::new(new, new.name_spot(""), format!("{} drops {keys}, which updated clusters keep", new.id.short()));
-        hits.push(hit.related(old.entry_spot(holder, worst.path.last_key(), "this stays")).unless(is_grave(worst), Level::Note));
+        let holder = worst
+            .path
+            .keys()
+            .rev()
+            .skip(1)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rfold(&old.object, |value, key| &value[key]);
+        let hit =
+            Hit::new(new, new.name_spot(""), format!("{} drops {keys}, which updated clusters keep", new.id.short()));
+        hits.push(
+            hit.related(old.entry_spot(holder, worst.path.last_key(), "this stays"))
+                .unless(is_grave(worst), Level::Note),
+        );
     }
 }
 
 pub fn is_stale(field: &FieldChange) -> bool {
     let is_key_of_map = matches!(field.path.0.as_slice(), [.., Step::Key(map), Step::Key(_)] if ["labels", "annotations", "data", "binaryData"].contains(&map.as_str()));
-    field.undelivered && field.change == Edit::Removed && is_key_of_map && field.before.as_ref().is_some_and(|value| !value.is_empty())
+    field.undelivered
+        && field.change == Edit::Removed
+        && is_key_of_map
+        && field.before.as_ref().is_some_and(|value| !value.is_empty())
 }

@@ -1,4 +1,4 @@
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -26,8 +26,15 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         let first = configuration.target.reading.manifests.iter().find(|manifest| manifest.file.name == *name);
         if refuses || first.is_some() {
             let effect = if refuses { "refuses this release" } else { "skips the file until it is replaced" };
-            let hit = Hit::general(refusal.spot.clone(), format!("the operator of {outgoing} cannot render {name}, and {effect}"));
-            hits.push(Hit { id: first.map(|manifest| manifest.id.clone()), ..hit }.note(&refusal.cause).unless(refuses, Level::Note));
+            let hit = Hit::general(
+                refusal.spot.clone(),
+                format!("the operator of {outgoing} cannot render {name}, and {effect}"),
+            );
+            hits.push(
+                Hit { id: first.map(|manifest| manifest.id.clone()), ..hit }
+                    .note(&refusal.cause)
+                    .unless(refuses, Level::Note),
+            );
         }
     }
 }

@@ -1,5 +1,5 @@
-use super::orphaned_resource::{left_behind};
-use crate::finding::{Level};
+use super::orphaned_resource::left_behind;
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -20,9 +20,12 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let target = configuration.target;
     for old in left_behind(configuration) {
         if let Some(tombstone) = target.reading.with_id(&old.id).find(|manifest| manifest.steering.is_tombstone()) {
-            let (key, why) = target.dropped(tombstone).map(|dropped| (dropped.key(), dropped.to_string())).unwrap_or_default();
+            let (key, why) =
+                target.dropped(tombstone).map(|dropped| (dropped.key(), dropped.to_string())).unwrap_or_default();
             let message = format!("the tombstone of {} misses clusters that have it", old.id.short());
-            hits.push(Hit::new(old, tombstone.annotation_spot(&key, why), message).related(old.name_spot("applied here")));
+            hits.push(
+                Hit::new(old, tombstone.annotation_spot(&key, why), message).related(old.name_spot("applied here")),
+            );
         }
     }
 }

@@ -1,10 +1,10 @@
-use crate::base::{words};
-use crate::cvo::merge::{is_body_key};
-use crate::payload::{object};
-use crate::resource::{kind};
-use crate::yaml::{FieldPath, Span, Step, Value};
-use crate::finding::{Level};
+use crate::base::words;
+use crate::cvo::merge::is_body_key;
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::payload::object;
+use crate::resource::kind;
+use crate::yaml::{FieldPath, Span, Step, Value};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -24,12 +24,23 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         let Some(definition) = target.definition_of(&task.id) else { continue };
         let mut pruned = Vec::new();
         if !definition.object.at("spec.preserveUnknownFields").is_true() {
-            find_pruned(&task.object, object::schema(&definition.object, task.version()), &mut FieldPath::default(), &mut pruned);
+            find_pruned(
+                &task.object,
+                object::schema(&definition.object, task.version()),
+                &mut FieldPath::default(),
+                &mut pruned,
+            );
         }
         if let Some((_, first)) = pruned.first() {
             let paths = || pruned.iter().map(|(path, _)| path);
-            let message = format!("{} has {}, which its CRD prunes", task.id.short(), words::some_of(paths().map(words::quoted), 3));
-            hits.push(Hit::new(task, task.spot(*first, format!("not in {}", definition.id.short())), message).items(paths()));
+            let message = format!(
+                "{} has {}, which its CRD prunes",
+                task.id.short(),
+                words::some_of(paths().map(words::quoted), 3)
+            );
+            hits.push(
+                Hit::new(task, task.spot(*first, format!("not in {}", definition.id.short())), message).items(paths()),
+            );
         }
     }
 }

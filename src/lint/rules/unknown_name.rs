@@ -1,10 +1,10 @@
-use crate::base::{words};
-use crate::cvo::{major_version_problem, Loaded};
+use crate::base::words;
+use crate::cvo::{Loaded, major_version_problem};
+use crate::finding::Level;
+use crate::lint::{Check, Hit, Rule};
+use crate::payload::Manifest;
 use crate::payload::annotation::{CAPABILITY, DELETE, FEATURE_GATE, FEATURE_SET, MAJOR_VERSION};
 use crate::release::{Behaviour, FeatureSet};
-use crate::finding::{Level};
-use crate::lint::{Check, Hit, Rule};
-use crate::payload::{Manifest};
 
 pub static RULE: Rule = Rule {
     name: "unknown-name",
@@ -47,16 +47,32 @@ fn problems(manifest: &Manifest, target: &Loaded) -> Vec<Problem> {
     let mut add = |key, what: String, fix: Option<String>| found.push(Problem { key, what, fix });
     for name in target.needs(manifest).difference(&release.capabilities) {
         let separators = name.contains([',', ' ']).then(|| "join capabilities with `+`, and no spaces".into());
-        add(CAPABILITY, format!("the unknown capability `{name}`"), separators.or_else(|| words::did_you_mean(name, &release.capabilities)));
+        add(
+            CAPABILITY,
+            format!("the unknown capability `{name}`"),
+            separators.or_else(|| words::did_you_mean(name, &release.capabilities)),
+        );
     }
     let (sets, gates) = (steering.get(FEATURE_SET), steering.get(FEATURE_GATE));
-    for name in sets.filter(|_| target.does(Behaviour::SelectsByFeatureSet)).into_iter().flat_map(|sets| sets.split(',')) {
+    for name in
+        sets.filter(|_| target.does(Behaviour::SelectsByFeatureSet)).into_iter().flat_map(|sets| sets.split(','))
+    {
         if !release.knows_feature_set(name) && manifest.gate_listing().is_empty() {
-            add(FEATURE_SET, format!("the unknown feature set `{name}`"), words::did_you_mean(name, &release.feature_sets));
+            add(
+                FEATURE_SET,
+                format!("the unknown feature set `{name}`"),
+                words::did_you_mean(name, &release.feature_sets),
+            );
         }
     }
-    if let Some(name) = gates.filter(|name| target.does(Behaviour::GateMeansTechPreview) && *name != FeatureSet::TECH_PREVIEW) {
-        add(FEATURE_GATE, format!("the unknown feature set `{name}`"), Some(format!("this release takes only {}", FeatureSet::TECH_PREVIEW)));
+    if let Some(name) =
+        gates.filter(|name| target.does(Behaviour::GateMeansTechPreview) && *name != FeatureSet::TECH_PREVIEW)
+    {
+        add(
+            FEATURE_GATE,
+            format!("the unknown feature set `{name}`"),
+            Some(format!("this release takes only {}", FeatureSet::TECH_PREVIEW)),
+        );
     }
     if gates.is_some() && target.does(Behaviour::SelectsByGates) {
         if sets.is_some() {
@@ -70,7 +86,9 @@ fn problems(manifest: &Manifest, target: &Loaded) -> Vec<Problem> {
     if let Some(problem) = major_version_problem(manifest).filter(|_| target.does(Behaviour::SelectsByMajorVersion)) {
         add(MAJOR_VERSION, format!("a `major-version` that {problem}"), Some("mend or remove the annotation".into()));
     }
-    if let Some(value) = steering.get(DELETE).filter(|value| *value != "true" && target.does(Behaviour::HonoursTombstones)) {
+    if let Some(value) =
+        steering.get(DELETE).filter(|value| *value != "true" && target.does(Behaviour::HonoursTombstones))
+    {
         add(DELETE, format!("the delete value `{value}`"), Some("write \"true\", or remove the annotation".into()));
     }
     found

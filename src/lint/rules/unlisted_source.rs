@@ -1,4 +1,4 @@
-use crate::cvo::{Hop};
+use crate::cvo::Hop;
 use crate::finding::{Finding, Level};
 use crate::lint::{Check, Rule};
 
@@ -18,5 +18,10 @@ pub static RULE: Rule = Rule {
 
 pub fn finding(Hop { from, to, .. }: &Hop) -> Option<Finding> {
     let is_listed = from.version == to.version || to.previous.contains(&from.version.to_string());
-    (!is_listed).then(|| RULE.finding(format!("{} does not list {} as a version to update from", to.version, from.version), to.version_spot.place()))
+    (!is_listed).then(|| {
+        RULE.finding(
+            format!("{} does not list {} as a version to update from", to.version, from.version),
+            to.version_spot.place(),
+        )
+    })
 }

@@ -1,7 +1,7 @@
-use crate::payload::{Annotations, Manifest};
-use crate::finding::{Level};
+use crate::cvo::Loaded;
+use crate::finding::Level;
 use crate::lint::{Check, Hit, Rule};
-use crate::cvo::{Loaded};
+use crate::payload::{Annotations, Manifest};
 
 pub static RULE: Rule = Rule {
     name: "unreadable-annotations",

@@ -1,8 +1,8 @@
-use crate::cvo::{Task};
-use crate::release::{kubernetes};
-use crate::resource::{ResourceId, kind};
-use crate::finding::{Level};
+use crate::cvo::Task;
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::release::kubernetes;
+use crate::resource::{ResourceId, kind};
 
 pub static RULE: Rule = Rule {
     name: "unserved-api-version",

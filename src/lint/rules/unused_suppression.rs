@@ -1,4 +1,4 @@
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Rule};
 
 pub static RULE: Rule = Rule {
@@ -12,4 +12,3 @@ pub static RULE: Rule = Rule {
     incidents: "",
     check: Check::ByCommand,
 };
-

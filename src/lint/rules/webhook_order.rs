@@ -1,6 +1,6 @@
-use crate::webhook::{Call, World};
-use crate::finding::{Level};
+use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::webhook::{Call, World};
 
 pub static RULE: Rule = Rule {
     name: "webhook-order",
@@ -21,15 +21,20 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let outgoing = World::new(configuration.outgoing_live().map(|task| (&task.id, &task.object)));
     for task in target.live() {
         for call in Call::all_in(&task.id, &task.object).iter().filter(|call| call.fails_closed) {
-            let old_calls = configuration.had(&task.id).map(|old| Call::all_in(&old.id, &old.object)).unwrap_or_default();
+            let old_calls =
+                configuration.had(&task.id).map(|old| Call::all_in(&old.id, &old.object)).unwrap_or_default();
             if old_calls.iter().any(|old| old.name == call.name) || outgoing.trace(call).reachable {
                 continue;
             }
             let wiring = world.trace(call);
-            let mut parts = wiring.service.iter().chain(&wiring.workloads).filter_map(|id| target.live_with_id(id).next());
+            let mut parts =
+                wiring.service.iter().chain(&wiring.workloads).filter_map(|id| target.live_with_id(id).next());
             if let Some(part) = parts.find(|part| target.precedes(task, part)) {
                 let message = format!("the new webhook {} is configured before {}", call.name, part.id.short());
-                hits.push(Hit::new(task, task.name_spot("calls start here"), message).related(part.name_spot("and this comes later")));
+                hits.push(
+                    Hit::new(task, task.name_spot("calls start here"), message)
+                        .related(part.name_spot("and this comes later")),
+                );
             }
         }
     }

@@ -1,7 +1,7 @@
-use crate::cvo::{Task};
-use crate::webhook::{Call, Wiring, World};
+use crate::cvo::Task;
 use crate::finding::{Finding, Level};
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::webhook::{Call, Wiring, World};
 
 pub static RULE: Rule = Rule {
     name: "webhook-wiring",

@@ -63,7 +63,13 @@ fn class(resource: &ResourceChange) -> &'static str {
 }
 
 fn line_class(line: &str) -> &'static str {
-    if line.starts_with('+') { "plus" } else if line.starts_with('-') { "minus" } else { "context" }
+    if line.starts_with('+') {
+        "plus"
+    } else if line.starts_with('-') {
+        "minus"
+    } else {
+        "context"
+    }
 }
 
 /// The parts of a sentence, each with whether backticks mark it as a name.

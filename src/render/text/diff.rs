@@ -8,7 +8,10 @@ use crate::report::diff::DiffReport;
 pub fn write(report: &DiffReport, page: &mut Page) {
     if report.has_several_hops() {
         page.heading("Hops", "");
-        let rows = report.hops.iter().map(|hop| [format!("{} → {}", hop.from, hop.to), format!("{}; resources: {}", hop.verdict, hop.counts)]);
+        let rows = report
+            .hops
+            .iter()
+            .map(|hop| [format!("{} → {}", hop.from, hop.to), format!("{}; resources: {}", hop.verdict, hop.counts)]);
         page.table(2, rows);
     }
     page.findings(&report.sifted.findings, 0);
@@ -23,7 +26,10 @@ pub fn write(report: &DiffReport, page: &mut Page) {
     resources(report, page);
     let images = phrases::images(report);
     if !images.is_empty() {
-        page.heading("Images", format_args!(": {}", words::joined(images.iter().map(|(how, tags)| format!("{} {how}", tags.len())), ", ")));
+        page.heading(
+            "Images",
+            format_args!(": {}", words::joined(images.iter().map(|(how, tags)| format!("{} {how}", tags.len())), ", ")),
+        );
         let most = page.most(4);
         page.table(2, images.into_iter().map(|(how, tags)| [how.into(), words::some_of(tags, most)]));
     }
@@ -42,16 +48,34 @@ fn capabilities(report: &DiffReport, page: &mut Page) {
     if report.described || page.look.verbose {
         page.heading("Capabilities", "");
         let list = |state: &crate::cvo::CapabilityState| {
-            let named = state.enabled.iter().map(|name| if state.implicit.contains(name) { format!("{name} (implicit)") } else { name.to_string() });
+            let named = state.enabled.iter().map(|name| {
+                if state.implicit.contains(name) { format!("{name} (implicit)") } else { name.to_string() }
+            });
             if state.enabled.is_empty() { "none".into() } else { words::joined(named, ", ") }
         };
-        page.table(2, [["before".into(), list(before)], ["after".into(), if after == before { "the same".into() } else { list(after) }]]);
+        page.table(
+            2,
+            [
+                ["before".into(), list(before)],
+                ["after".into(), if after == before { "the same".into() } else { list(after) }],
+            ],
+        );
     } else {
-        page.heading("Capabilities", format_args!(": {} → {} on the default cluster, which has all", before.enabled.len(), after.enabled.len()));
+        page.heading(
+            "Capabilities",
+            format_args!(": {} → {} on the default cluster, which has all", before.enabled.len(), after.enabled.len()),
+        );
     }
-    page.table(2, phrases::turned_on(report).iter().map(|one| [format!("+ {}", one.capability), one.cause(), one.details()]));
+    page.table(
+        2,
+        phrases::turned_on(report).iter().map(|one| [format!("+ {}", one.capability), one.cause(), one.details()]),
+    );
     let is_gained = |name: &str| report.capabilities.gained.iter().any(|gain| *gain.capability == *name);
-    let others = report.exposures.iter().map(|exposure| &exposure.capability).filter(|name| report.described && !is_gained(name));
+    let others = report
+        .exposures
+        .iter()
+        .map(|exposure| &exposure.capability)
+        .filter(|name| report.described && !is_gained(name));
     let others: std::collections::BTreeSet<_> = others.collect();
     if !others.is_empty() {
         page.wrapped("  ", format_args!("Other clusters can gain {} (`cvosim exposure`).", words::all_of(others)));
@@ -78,9 +102,13 @@ fn attention(report: &DiffReport, page: &mut Page) {
 fn resources(report: &DiffReport, page: &mut Page) {
     const FEW: usize = 12;
     let summary = &report.summary;
-    let moves = Some(report.moves.len()).filter(|&number| number > 0).map(|number| format!(", {number} moved to another file"));
+    let moves =
+        Some(report.moves.len()).filter(|&number| number > 0).map(|number| format!(", {number} moved to another file"));
     let filtered = if report.filter.is_empty() { "" } else { " that match the filter" };
-    page.heading(format_args!("Resources{filtered}"), format_args!(": {}{}", summary.counts, moves.unwrap_or_default()));
+    page.heading(
+        format_args!("Resources{filtered}"),
+        format_args!(": {}{}", summary.counts, moves.unwrap_or_default()),
+    );
     phrases::routine(report).into_iter().for_each(|line| page.wrapped("  ", line));
     let lists_fields = page.look.verbose || !report.filter.is_empty();
     if !lists_fields && summary.counts.notable() > FEW {
@@ -88,7 +116,8 @@ fn resources(report: &DiffReport, page: &mut Page) {
         page.table(2, busy.iter().take(8).map(|component| [component.component.clone(), component.counts.to_string()]));
         return page.more(2, busy.len(), 8);
     }
-    let listed: Vec<&ResourceChange> = report.resources.iter().filter(|resource| page.look.verbose || !resource.is_routine()).collect();
+    let listed: Vec<&ResourceChange> =
+        report.resources.iter().filter(|resource| page.look.verbose || !resource.is_routine()).collect();
     for group in listed.chunk_by(|a, b| a.component == b.component) {
         page.styled_line(BOLD, format_args!("  {}", group[0].component));
         for resource in group {

@@ -9,7 +9,10 @@ use crate::report::drift::DriftReport;
 pub fn write(report: &DriftReport, page: &mut Page) {
     let shown: Vec<&Drift> = report.drifts.iter().filter(|drift| page.look.verbose || !drift.expected).collect();
     for edits in shown.chunk_by(|a, b| a.id == b.id) {
-        page.heading(edits[0].id.qualified(), edits[0].file.as_ref().map(|file| format!("  {file}")).unwrap_or_default());
+        page.heading(
+            edits[0].id.qualified(),
+            edits[0].file.as_ref().map(|file| format!("  {file}")).unwrap_or_default(),
+        );
         for drift in edits {
             let level = if drift.outcome == Fate::Kept { Level::Warning } else { Level::Note };
             page.put(style_of(Some(level)), format_args!("  {:8}", drift.outcome.name()));
@@ -30,7 +33,13 @@ pub fn write(report: &DriftReport, page: &mut Page) {
         page.styled_line(DIM, "- is what the operator wants, and + what is live.");
     }
     if shown.len() < report.drifts.len() {
-        page.styled_line(DIM, format_args!("Folded: {} that controllers fill in; -v lists them.", words::count(report.drifts.len() - shown.len(), "field")));
+        page.styled_line(
+            DIM,
+            format_args!(
+                "Folded: {} that controllers fill in; -v lists them.",
+                words::count(report.drifts.len() - shown.len(), "field")
+            ),
+        );
     }
     page.cluster(&report.head);
 }

@@ -49,7 +49,11 @@ impl Page {
     /// Errors in full. Of the rest, all in full if they are few, and else `examples` of each rule, a line each.
     pub fn findings(&mut self, findings: &[Finding], examples: usize) {
         const FEW: usize = 3;
-        let is_folded = |finding: &Finding| finding.level != Level::Error && !self.look.verbose && (findings.len() > FEW || finding.level == Level::Note);
+        let is_folded = |finding: &Finding| {
+            finding.level != Level::Error
+                && !self.look.verbose
+                && (findings.len() > FEW || finding.level == Level::Note)
+        };
         let (full, folded) = findings.split_at(findings.iter().position(is_folded).unwrap_or(findings.len()));
         full.iter().for_each(|finding| self.finding(finding));
         self.gap();
@@ -59,10 +63,15 @@ impl Page {
                 self.styled_line(DIM, "Only on other clusters, or where the operator refuses the update:");
             }
             let label = format!("{}[{}]", group[0].level, group[0].rule);
-            let more = if group.len() > 1 && examples == 0 { format!(" (and {} more)", group.len() - 1) } else { String::new() };
+            let more = if group.len() > 1 && examples == 0 {
+                format!(" (and {} more)", group.len() - 1)
+            } else {
+                String::new()
+            };
             self.put(style_of(Some(group[0].level)), label);
             if examples == 0 {
-                self.put(super::page::PLAIN, format_args!(": {}", words::shortened(&group[0].message, 130))).styled_line(DIM, more);
+                self.put(super::page::PLAIN, format_args!(": {}", words::shortened(&group[0].message, 130)))
+                    .styled_line(DIM, more);
                 continue;
             }
             self.line(format_args!(": {}", group.len()));

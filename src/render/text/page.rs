@@ -115,7 +115,8 @@ impl Page {
     pub fn table<const N: usize>(&mut self, indent: usize, rows: impl IntoIterator<Item = [String; N]>) {
         const WIDEST: usize = 60;
         let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= WIDEST).max();
+        let width =
+            |column: usize| rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= WIDEST).max();
         let widths: Vec<usize> = (0..N).map(|column| width(column).unwrap_or_default()).collect();
         for (last, cells) in rows.iter().filter_map(|row| row.split_last()) {
             let start: String = cells.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
@@ -138,7 +139,13 @@ impl Page {
     pub fn difference(&mut self, indent: usize, lines: impl IntoIterator<Item = impl AsRef<str>>) {
         for line in lines {
             let line = line.as_ref();
-            let style = if line.starts_with('-') { BAD } else if line.starts_with('+') { GOOD } else { PLAIN };
+            let style = if line.starts_with('-') {
+                BAD
+            } else if line.starts_with('+') {
+                GOOD
+            } else {
+                PLAIN
+            };
             self.styled_line(style, format_args!("{:indent$}{line}", ""));
         }
     }
@@ -151,7 +158,10 @@ impl Page {
         self.heading("Cluster", "");
         if self.look.verbose {
             let source = |source: &Option<String>| source.clone().unwrap_or_else(|| "assumed".into());
-            self.table(2, head.cluster.iter().map(|value| [value.name.into(), value.value.clone(), source(&value.source)]));
+            self.table(
+                2,
+                head.cluster.iter().map(|value| [value.name.into(), value.value.clone(), source(&value.source)]),
+            );
         } else {
             self.table(2, phrases::cluster(head).into_iter().map(|(how, values)| [how.into(), values]));
         }

@@ -6,13 +6,30 @@ use crate::webhook::LinkState;
 pub fn write(report: &WebhooksReport, page: &mut Page) {
     report.findings.iter().for_each(|finding| page.finding(finding));
     if !report.phases.is_empty() {
-        page.heading("Phases", format_args!(": {}", words::joined(report.phases.iter().map(|change| format!("{:?}", change.phase)), " → ")));
-        for change in report.phases.iter().filter(|change| page.look.verbose || change.cause.is_some()).collect::<Vec<_>>() {
-            page.wrapped(format_args!("  {:?}, {}: ", change.phase, change.reason), change.cause.as_deref().unwrap_or("as expected"));
+        page.heading(
+            "Phases",
+            format_args!(
+                ": {}",
+                words::joined(report.phases.iter().map(|change| format!("{:?}", change.phase)), " → ")
+            ),
+        );
+        for change in
+            report.phases.iter().filter(|change| page.look.verbose || change.cause.is_some()).collect::<Vec<_>>()
+        {
+            page.wrapped(
+                format_args!("  {:?}, {}: ", change.phase, change.reason),
+                change.cause.as_deref().unwrap_or("as expected"),
+            );
         }
     }
     for wiring in &report.webhooks {
-        let state = if wiring.reachable { "reachable" } else if wiring.broken_link().is_some() { "unreachable" } else { "not in the payload" };
+        let state = if wiring.reachable {
+            "reachable"
+        } else if wiring.broken_link().is_some() {
+            "unreachable"
+        } else {
+            "not in the payload"
+        };
         page.heading(&wiring.name, format_args!(" ({}): {state}", wiring.kind));
         let mark = |state| match state {
             LinkState::Sound => "ok",

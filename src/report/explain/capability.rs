@@ -54,7 +54,12 @@ fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<
             let is_own = finding.rule == implicit_capability::RULE.name && finding.about == *gain.capability;
             is_own && details.resources.iter().any(|resource| finding.id.as_ref() == Some(&resource.id))
         };
-        let plain = |finding: &Finding| Finding { level: Level::Error, bites: String::new(), notes: Vec::new(), ..finding.clone() };
+        let plain = |finding: &Finding| Finding {
+            level: Level::Error,
+            bites: String::new(),
+            notes: Vec::new(),
+            ..finding.clone()
+        };
         report.findings = judge.findings(&judged)?.iter().filter(fires).map(plain).collect();
     }
     if gain.cause == Cause::AlwaysEnabled {
@@ -67,7 +72,11 @@ fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<
         Some(trigger) => implicit_capability::fix(trigger),
         None => "none is needed, and a cluster cannot opt out",
     };
-    let brings = if details.brings.is_empty() { "nothing new".into() } else { words::count(details.brings.len(), "more resource") };
+    let brings = if details.brings.is_empty() {
+        "nothing new".into()
+    } else {
+        words::count(details.brings.len(), "more resource")
+    };
     report.point("effect", format!("it cannot be turned off again, and brings {brings}"));
     report.point("fix", fix);
     report.gain = Some(details);
@@ -97,13 +106,19 @@ fn not_gained(report: &mut ExplainReport, name: &Capability, journey: &Journey) 
     } else if needing == 0 {
         format!("no manifest of {} needs it in this profile and feature set", target.payload.version)
     } else {
-        format!("the cluster does not ask for it, and none of the {} that need it is already applied without it", words::count(needing, "manifest"))
+        format!(
+            "the cluster does not ask for it, and none of the {} that need it is already applied without it",
+            words::count(needing, "manifest")
+        )
     };
     report.point("why", why);
 
     let onward = Hop::new(&judge.hop.to, &judge.hop.to).transition(&journey.cluster.setting)?;
     if Step::new(onward, &journey.cluster, &step.after.enabled).gains.iter().any(|gain| gain.capability == *name) {
-        report.point("later", format!("the next update, even from {} to itself, does turn it on", target.payload.version));
+        report.point(
+            "later",
+            format!("the next update, even from {} to itself, does turn it on", target.payload.version),
+        );
     }
     Ok(())
 }

@@ -51,7 +51,15 @@ pub struct ManifestFate {
 
 impl ExplainReport {
     fn new(head: Head) -> Self {
-        Self { head, points: Vec::new(), rules: Vec::new(), gain: None, findings: Vec::new(), manifests: Vec::new(), change: None }
+        Self {
+            head,
+            points: Vec::new(),
+            rules: Vec::new(),
+            gain: None,
+            findings: Vec::new(),
+            manifests: Vec::new(),
+            change: None,
+        }
     }
 
     fn point(&mut self, label: &'static str, text: impl Into<String>) {
@@ -83,12 +91,17 @@ pub fn in_payloads(subject: &str, judges: &[Arc<Judge>], description: &Descripti
     let states = journey.states();
     let manifests = || states.iter().flat_map(|state| &state.loaded.reading.manifests);
     let known = journey.payloads().into_iter().flat_map(|payload| &payload.release.capabilities);
-    let capabilities: Capabilities = known.chain(manifests().flat_map(|manifest| &manifest.steering.capabilities)).cloned().collect();
+    let capabilities: Capabilities =
+        known.chain(manifests().flat_map(|manifest| &manifest.steering.capabilities)).cloned().collect();
     if let Ok(name) = words::choose(subject, &Vec::from_iter(&capabilities), "") {
         return capability::explain(name, journey, description);
     }
     if !subject.contains('/') && !manifests().any(|manifest| manifest.id.answers_to(subject)) {
-        return Err(unknown(subject, &capabilities, manifests().map(|manifest| manifest.id.name.to_string()).collect()));
+        return Err(unknown(
+            subject,
+            &capabilities,
+            manifests().map(|manifest| manifest.id.name.to_string()).collect(),
+        ));
     }
     Ok(resource::explain(&ResourceId::resolve(subject, manifests().map(|manifest| &manifest.id))?, &journey))
 }
@@ -97,5 +110,7 @@ fn unknown(subject: &str, capabilities: &Capabilities, resource_names: Vec<Strin
     let names = capabilities.iter().map(|name| &**name).chain(RULES.iter().map(|rule| rule.name));
     let hint = words::did_you_mean(subject, names).or_else(|| words::did_you_mean(subject, resource_names));
     let error = Error::new(format!("`{subject}` is not a capability, a resource or a rule"));
-    error.help(hint.unwrap_or_else(|| "`cvosim explain rules` lists the rules; a resource is written like clusteroperator/dns".into()))
+    error.help(hint.unwrap_or_else(|| {
+        "`cvosim explain rules` lists the rules; a resource is written like clusteroperator/dns".into()
+    }))
 }

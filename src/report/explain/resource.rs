@@ -9,24 +9,34 @@ use crate::resource::ResourceId;
 pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
     let (judge, step) = journey.first();
     let states = if judge.compares { journey.states() } else { vec![journey.arrived()] };
-    let fates = |running: &Running<'_>| running.loaded.reading.with_id(id).map(|manifest| fate(manifest, *running)).collect();
+    let fates =
+        |running: &Running<'_>| running.loaded.reading.with_id(id).map(|manifest| fate(manifest, *running)).collect();
     let fates: Vec<Vec<ManifestFate>> = states.iter().map(fates).collect();
-    let change = diff::resource_changes(&states, &judge.comparer, &Filter::default()).0.into_iter().find(|change| change.id == *id);
+    let change = diff::resource_changes(&states, &judge.comparer, &Filter::default())
+        .0
+        .into_iter()
+        .find(|change| change.id == *id);
 
     let last = fates.last().map_or(&[][..], Vec::as_slice);
-    let deciding = ["applied", "tombstone", "skipped", "dropped"].iter().find_map(|outcome| last.iter().find(|fate| fate.outcome == *outcome));
+    let deciding = ["applied", "tombstone", "skipped", "dropped"]
+        .iter()
+        .find_map(|outcome| last.iter().find(|fate| fate.outcome == *outcome));
     let state = match deciding {
         None => "has no manifest".into(),
         Some(ManifestFate { outcome: "applied", .. }) => "is applied".into(),
         Some(ManifestFate { outcome: "tombstone", .. }) => "has a tombstone".into(),
         Some(fate) => format!("is {}: {}", fate.outcome, fate.place.label),
     };
-    let effect = change.as_ref().map(|change| format!("; the update leaves it {}", change.change.name())).unwrap_or_default();
+    let effect =
+        change.as_ref().map(|change| format!("; the update leaves it {}", change.change.name())).unwrap_or_default();
     let mut report = ExplainReport::new(journey.head("explain", format!("{} {state}{effect}", id.qualified())));
     report.point("id", id.to_string());
     let carried = step.gains.iter().filter(|gain| gain.triggers.iter().any(|trigger| trigger.wanting.id == *id));
     for gain in carried {
-        report.point("turns on", format!("`{}`, in an update ({}, {})", gain.capability, gain.cause, gain.cause.verdict()));
+        report.point(
+            "turns on",
+            format!("`{}`, in an update ({}, {})", gain.capability, gain.cause, gain.cause.verdict()),
+        );
     }
     ExplainReport { manifests: fates.into_iter().flatten().collect(), change, ..report }
 }
@@ -35,7 +45,8 @@ fn fate(manifest: &Manifest, running: Running<'_>) -> ManifestFate {
     let loaded = running.loaded;
     let (outcome, key, reason) = match loaded.task_of(manifest).map(|task| (task, running.skipped(task))) {
         None => {
-            let (key, reason) = loaded.dropped(manifest).map(|dropped| (dropped.key(), dropped.to_string())).unwrap_or_default();
+            let (key, reason) =
+                loaded.dropped(manifest).map(|dropped| (dropped.key(), dropped.to_string())).unwrap_or_default();
             ("dropped", key, reason)
         }
         Some((_, Some(Skipped::Unmanaged))) => ("skipped", String::new(), Skipped::Unmanaged.to_string()),
@@ -43,11 +54,21 @@ fn fate(manifest: &Manifest, running: Running<'_>) -> ManifestFate {
         Some((task, None)) => {
             let number = format!("task {} of {}", task.index + 1, loaded.tasks.len());
             match loaded.needs(task) {
-                _ if loaded.is_tombstone(task) => ("tombstone", annotation::DELETE.into(), format!("{number}; it deletes only during an update")),
+                _ if loaded.is_tombstone(task) => {
+                    ("tombstone", annotation::DELETE.into(), format!("{number}; it deletes only during an update"))
+                }
                 needs if needs.is_empty() => ("applied", String::new(), format!("{number}; it needs no capability")),
-                needs => ("applied", annotation::CAPABILITY.into(), format!("{number}; the cluster has {}", words::all_of(needs.iter().map(words::quoted)))),
+                needs => (
+                    "applied",
+                    annotation::CAPABILITY.into(),
+                    format!("{number}; the cluster has {}", words::all_of(needs.iter().map(words::quoted))),
+                ),
             }
         }
     };
-    ManifestFate { payload: loaded.payload.version.to_string(), outcome, place: manifest.annotation_spot(&key, reason).place() }
+    ManifestFate {
+        payload: loaded.payload.version.to_string(),
+        outcome,
+        place: manifest.annotation_spot(&key, reason).place(),
+    }
 }

@@ -47,7 +47,10 @@ type Reply = Response<ureq::Body>;
 
 impl<'a> Client<'a> {
     pub fn new(image: &'a ImageName, access: &'a Access) -> Result<Self> {
-        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds with a C compiler alone, and soon")]
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, but builds with a C compiler alone, and soon"
+        )]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .root_certs(roots(access)?)
@@ -186,7 +189,9 @@ impl<'a> Client<'a> {
         let error = Error::at(self.image, "the registry refused the login (401 Unauthorized)");
         match login {
             Some(login) => error.help(format!("check the credentials in {}", login.file.display())),
-            None => error.help(format!("no credentials were found for {}; give a pull secret with -a", self.image.host)),
+            None => {
+                error.help(format!("no credentials were found for {}; give a pull secret with -a", self.image.host))
+            }
         }
     }
 
