@@ -13,6 +13,7 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     BadInput,
+    PastLimit,
     /// Trying again may help.
     Unreachable,
 }

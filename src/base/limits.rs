@@ -1,6 +1,6 @@
 //! The sizes past which input is refused. `docs/inputs.md` lists them.
 
-use super::{Error, Result};
+use super::{Error, Failure, Result};
 use std::fmt::Display;
 
 const MIB: u64 = 1 << 20;
@@ -34,6 +34,7 @@ impl Limit {
     }
 
     pub fn check(self, amount: u64, place: impl Display) -> Result<()> {
-        if amount > self.most { Err(Error::at(place, self.refusal())) } else { Ok(()) }
+        let refusal = || Error { failure: Failure::PastLimit, ..Error::at(&place, self.refusal()) };
+        if amount > self.most { Err(refusal()) } else { Ok(()) }
     }
 }

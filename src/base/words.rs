@@ -99,11 +99,16 @@ pub fn choose<T: Display + Clone>(typed: &str, choices: &[T], what: &str) -> Res
 
 /// `text` with the characters that could steer a terminal or reorder a line spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    spelt_out(text, |c| c.escape_default().to_string())
+}
+
+/// As [`printable`], in another notation.
+pub fn spelt_out(text: &str, spell: fn(char) -> String) -> Cow<'_, str> {
     let steers = |c: char| {
         c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
     if !text.contains(steers) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars().map(|c| if steers(c) { spell(c) } else { c.to_string() }).collect()
 }

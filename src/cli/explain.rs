@@ -4,7 +4,7 @@ use crate::base::Result;
 use crate::report::Journey;
 use crate::report::explain::{self, ExplainReport};
 
-/// Say why a capability is turned on, why a resource is applied or not, or what a rule means
+/// Say why a capability is turned on, why a resource is applied, or what a rule means
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cvosim explain baremetal old/ new/ --cluster must-gather/\n  \
     cvosim explain clusteroperator/console new/ --baseline None\n  cvosim explain implicit-capability")]

@@ -31,7 +31,8 @@ const MOST_THREADS: usize = 12;
 #[derive(Parser)]
 #[command(name = "cvosim", bin_name = "cvosim", version, max_term_width = 110, arg_required_else_help = true)]
 #[command(after_help = "Examples:\n  cvosim demo\n  cvosim diff 4.18.3 4.19.0 --baseline None\n\n\
-    Exit codes: 0 answered; 1 a finding reached --fail-on, or a scenario failed; 2 bad input; 3 a registry gave no reply")]
+    Exit codes:\n  0  answered\n  1  a finding reached --fail-on, or a scenario failed\n  2  bad input\n  \
+    3  a registry gave no reply")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

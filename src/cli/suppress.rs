@@ -4,7 +4,7 @@ use crate::base::{Error, Result, files, words};
 use crate::lint::Config;
 use crate::report::lint::{Judgement, Showing};
 
-/// Write today's findings into the configuration file, so that only new ones are reported
+/// Write today's findings into the configuration file, so that only new ones show
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cvosim suppress new/ --from old/ --reason \"known when we adopted cvosim\"")]
 pub struct Arguments {

@@ -22,8 +22,8 @@ impl<'a> Fields<'a> {
 
     /// `value`, as given under `path` in `object`, or by the absence of that.
     pub fn given<T>(&self, object: &Value, path: &str, value: T) -> Option<Given<T>> {
-        let span = Some(object.at(path).span).filter(|span| !span.is_empty());
-        Some(Given { value, source: self.place(span.unwrap_or(object.span)) })
+        let written = Some(object.at(path)).filter(|written| !written.is_null());
+        Some(Given { value, source: self.place(written.unwrap_or(object).span) })
     }
 
     /// The value under a path of keys, refusing a key that is nearly the right one.

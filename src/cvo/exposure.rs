@@ -16,9 +16,10 @@ pub struct Exposure {
 }
 
 type Key = (Cause, Capability, Capabilities);
+type SettingsByProfile = Vec<(Profile, Vec<FeatureSet>)>;
 
 pub fn exposures(transitions: &[Arc<Transition>]) -> Vec<Exposure> {
-    let mut found: BTreeMap<Key, (Vec<(Profile, Vec<FeatureSet>)>, Vec<Trigger>)> = BTreeMap::new();
+    let mut found: BTreeMap<Key, (SettingsByProfile, Vec<Trigger>)> = BTreeMap::new();
     for transition in transitions {
         let setting = transition.before.setting();
         for (key, triggers) in weakest_conditions(transition) {

@@ -108,8 +108,8 @@ fn objections(task: &Task, live: &OperatorStatus) -> Vec<String> {
     }
     // The release's own version tells of progress; an operand's says the same at greater length.
     let versions = task.object.at("status.versions").items().iter();
-    let behind = versions.map(|wanted| (wanted, &live.versions.find("name", wanted["name"].text())["version"]));
-    if let Some((wanted, reported)) = behind.filter(|(wanted, reported)| wanted["version"] != **reported).next() {
+    let mut pairs = versions.map(|wanted| (wanted, &live.versions.find("name", wanted["name"].text())["version"]));
+    if let Some((wanted, reported)) = pairs.find(|(wanted, reported)| wanted["version"] != **reported) {
         let reported = reported.non_empty_text().unwrap_or("no version");
         objections.push(format!("it reports {reported} for `{}`, not yet {}", wanted["name"], wanted["version"]));
         let progressing = StatusCondition::find(&live.conditions, "Progressing").filter(|c| c.holds == Some(true));

@@ -73,7 +73,7 @@ fn removals(fields: &[FieldChange]) -> Option<String> {
                 (ends_in_name, takes_name) = (takes_name, !takes_name && key == "properties");
                 names.extend(ends_in_name.then_some(key));
             }
-            let all = takes_name.then_some(".*").unwrap_or_default();
+            let all = if takes_name { ".*" } else { "" };
             (ends_in_name || takes_name).then(|| format!("{value} {}{all}", words::joined(names, ".")))
         }
         _ => None,

@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 type Hits = Arc<Vec<(&'static Rule, Hit)>>;
+type HitsByManifest = Vec<(Arc<Manifest>, Vec<(&'static Rule, Hit)>)>;
 
 /// Which payload of the hop is judged.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +30,7 @@ pub struct Judge {
     pub comparer: Comparer,
     /// False if one payload was given, and is updated to itself.
     pub compares: bool,
-    by_manifest: Memo<(Side, Profile), Arc<Vec<(Arc<Manifest>, Vec<(&'static Rule, Hit)>)>>>,
+    by_manifest: Memo<(Side, Profile), Arc<HitsByManifest>>,
     by_setting: Memo<(Side, Setting), Result<Hits>>,
     findings: Memo<(Side, Judged), Result<Arc<Vec<Finding>>>>,
 }
@@ -176,7 +177,7 @@ impl Judge {
     }
 }
 
-fn manifest_hits(target: &Loaded) -> Vec<(Arc<Manifest>, Vec<(&'static Rule, Hit)>)> {
+fn manifest_hits(target: &Loaded) -> HitsByManifest {
     let check = |manifest: &Arc<Manifest>| {
         let (mut all, mut hits) = (Vec::new(), Vec::new());
         for &rule in RULES {

@@ -29,7 +29,7 @@ fn layout(report: &PlanReport) -> (Vec<Vec<Node>>, Vec<(String, String)>) {
                 let name = format!("t{}", tasks[0].index);
                 let lines = [
                     tasks[0].group_name(),
-                    format!("tasks {}", numbers(tasks)),
+                    format!("{} {}", if tasks.len() == 1 { "task" } else { "tasks" }, numbers(tasks)),
                     outcomes(tasks, report.standing.is_some()),
                 ];
                 let worst_first = [Outcome::Failed, Outcome::Blocked, Outcome::Applied].into_iter();

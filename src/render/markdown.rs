@@ -81,7 +81,10 @@ impl Comment {
     }
 
     fn open(&mut self, title: &str, items: impl IntoIterator<Item = String>) {
-        let budget = if title == "Errors" { 4 * FOLD_BUDGET } else { FOLD_BUDGET };
+        self.open_within(title, FOLD_BUDGET, items);
+    }
+
+    fn open_within(&mut self, title: &str, budget: usize, items: impl IntoIterator<Item = String>) {
         self.section(title, (format!("\n**{}**\n\n", escape(title)), ""), budget, items);
     }
 
@@ -107,7 +110,7 @@ impl Comment {
         };
         let items: Vec<String> = findings.iter().filter(|finding| finding.level == level).map(item).collect();
         match level {
-            Level::Error => self.open("Errors", items),
+            Level::Error => self.open_within("Errors", 4 * FOLD_BUDGET, items),
             _ => self.folded(&words::count(items.len(), level.name()), budget, items),
         }
     }

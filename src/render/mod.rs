@@ -10,7 +10,7 @@ mod text;
 
 pub use text::{Look, diagnostic};
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, words};
 use crate::finding::{Finding, Level};
 use crate::report::Head;
 use crate::report::diff::DiffReport;
@@ -73,7 +73,10 @@ pub trait Report: serde::Serialize + Sized {
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
-    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(|cause| Error::at("JSON", cause))
+    let text = serde_json::to_string_pretty(value).map_err(|cause| Error::at("JSON", cause))?;
+    // The library escapes only what JSON requires, and a report may be printed on a terminal.
+    let escaped = |line| words::spelt_out(line, |c| format!("\\u{:04x}", c as u32));
+    Ok(text.lines().flat_map(|line| [escaped(line), "\n".into()]).collect())
 }
 
 fn findings_as(report: &impl Report, format: Format) -> Result<String> {

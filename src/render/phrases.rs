@@ -92,9 +92,8 @@ pub fn routine(report: &DiffReport) -> Option<String> {
     ];
     let parts: Vec<String> =
         parts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| words::count(number, noun)).collect();
-    (!parts.is_empty()).then(|| {
-        format!("Folded: {}; nothing else differs in {}.", words::all_of(parts), words::count(only, "resource"))
-    })
+    let alone = (only > 0).then(|| format!("; nothing else differs in {}", words::count(only, "resource")));
+    (!parts.is_empty()).then(|| format!("Folded: {}{}.", words::all_of(parts), alone.unwrap_or_default()))
 }
 
 /// The tags that are new, gone and changed.

@@ -11,7 +11,9 @@ use crate::report::test::Failure;
 use crate::report::webhooks::WebhooksReport;
 use crate::yaml::settings::VERSION;
 use similar::{ChangeTag, TextDiff};
+use std::collections::HashSet;
 use std::fmt::{Display, Write};
+use std::mem::replace;
 use std::path::Path;
 
 const HEADER: &str = "cvosim snapshot";
@@ -135,27 +137,44 @@ impl Snapshot {
             let cause = format!("this is snapshot format{version}, and this cvosim reads format {VERSION}");
             return Err(Error::at(format!("{}:1", path.display()), cause));
         }
-        let (diff, mut difference) = (TextDiff::from_slices(&old, &new), Vec::new());
-        for hunk in diff.grouped_ops(1) {
-            // An indented line means little without the resource that it belongs to.
-            let start = hunk[0].new_range().start;
-            let owner = new[..new.len().min(start + 1)]
-                .iter()
-                .rposition(|line| !line.starts_with(' '))
-                .filter(|&owner| owner < start);
-            difference.extend(owner.map(|owner| format!("  {}", new[owner])));
-            difference.extend(hunk.iter().flat_map(|operation| diff.iter_changes(operation)).map(|change| {
-                format!(
-                    "{} {}",
-                    if change.tag() == ChangeTag::Equal { " ".into() } else { change.tag().to_string() },
-                    change.value()
-                )
-            }));
-        }
+        let difference = difference(&old, &new);
         let message = format!(
             "the report differs from {} (- stored, + now); if that is right, run `cvosim test --update`",
             path.display()
         );
         Ok((!difference.is_empty()).then_some(Failure { message, difference }))
     }
+}
+
+/// What differs alike for several clusters of a matrix is shown for the first.
+fn difference(old: &[&str], new: &[&str]) -> Vec<String> {
+    let diff = TextDiff::from_slices(old, new);
+    let (mut lines, mut seen, mut repeats, mut last_cluster) = (Vec::new(), HashSet::new(), false, None);
+    for hunk in diff.grouped_ops(0) {
+        let changes = hunk.iter().flat_map(|operation| diff.iter_changes(operation));
+        let changes: Vec<_> = changes.filter(|change| change.tag() != ChangeTag::Equal).collect();
+        let above = &new[..hunk[0].new_range().start];
+        let cluster = above.iter().rfind(|line| line.starts_with("cluster "));
+        // An indented line means little without the resource and the field that it belongs to.
+        let mut depth = changes.first().map_or(0, |first| indent(first.value()));
+        let mut shown = Vec::new();
+        while let Some(owner) = above.iter().rev().take_while(|_| depth > 0).find(|line| indent(line) < depth) {
+            depth = indent(owner);
+            shown.insert(0, format!("  {owner}"));
+        }
+        shown.extend(changes.iter().map(|change| format!("{} {}", change.tag(), change.value())));
+        if !seen.insert(shown.clone()) {
+            repeats = true;
+            continue;
+        }
+        lines
+            .extend(cluster.filter(|_| replace(&mut last_cluster, cluster) != cluster).map(|line| format!("  {line}")));
+        lines.extend(shown);
+    }
+    lines.extend(repeats.then(|| "  ... and the same for other clusters".into()));
+    lines
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
 }

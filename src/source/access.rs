@@ -23,7 +23,7 @@ pub struct Access {
     /// The only credentials file to read
     #[arg(short = 'a', long, value_name = "FILE")]
     pub registry_config: Option<PathBuf>,
-    /// Allow unverified TLS, and else plain HTTP
+    /// Allow unverified TLS, or else plain HTTP
     #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
     #[arg(value_name = "BOOL", hide_default_value = true, hide_possible_values = true)]
     #[arg(action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
@@ -31,9 +31,8 @@ pub struct Access {
     /// Trust this PEM bundle in place of the system's
     #[arg(long, value_name = "FILE")]
     pub certificate_authority: Option<PathBuf>,
-    /// Choose from a manifest list by os/arch[/variant] [default: Linux on this CPU]
+    /// Choose from a manifest list by OS/ARCH/VARIANT (default: Linux on this CPU)
     #[arg(long, value_name = "REGEX")]
-    #[allow(rustdoc::broken_intra_doc_links)]
     pub filter_by_os: Option<String>,
     /// ImageDigestMirrorSets, for images named by digest
     #[arg(long, value_name = "FILE")]
@@ -44,7 +43,7 @@ pub struct Access {
     /// Use only the cache, and contact no registry
     #[arg(long)]
     pub offline: bool,
-    /// Where pulled layers are kept [default: ~/.cache/cvosim]
+    /// Where pulled layers are kept (default: ~/.cache/cvosim)
     #[arg(long, value_name = "DIR", env = "CVOSIM_CACHE_DIR", hide_env_values = true)]
     pub cache_dir: Option<PathBuf>,
     /// How long a registry may stay silent

@@ -3,7 +3,7 @@
 use super::reference::Digest;
 use super::{Contents, IMAGE_REFERENCES, METADATA, OWN_FOLDER, Origin, RELEASE_FOLDER};
 use super::{archive, is_payload_file, split_path};
-use crate::base::{Error, Result, files, limits};
+use crate::base::{Error, Failure, Result, files, limits};
 use sha2::Digest as _;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
@@ -25,19 +25,14 @@ impl Layer {
     pub fn read(reader: impl Read, digest: &Digest, place: &str) -> Result<Self> {
         let mut hashed = Hashed { reader, hash: sha2::Sha256::new() };
         let mut layer = Self::default();
-        let mut refused = None;
+        let stream = archive::unpacked(&mut hashed).map_err(|cause| archive::damaged(place, cause))?;
         let walked =
-            archive::unpacked(&mut hashed).map_err(|cause| archive::damaged(place, cause)).and_then(|stream| {
-                archive::walk(stream, limits::PAYLOAD_ARCHIVE, place, |member, content| {
-                    layer.add(member, content, place).inspect_err(|error| refused = Some(error.clone()))
-                })
-            });
-        if let Some(error) = refused.filter(|error| error.message.contains("past the limit")) {
-            return Err(error);
-        }
+            archive::walk(stream, limits::PAYLOAD_ARCHIVE, place, |member, content| layer.add(member, content, place));
         // A wrong digest explains any damage, so it is the better message.
-        io::copy(&mut hashed, &mut io::sink()).map_err(|cause| archive::damaged(place, cause))?;
-        digest.check(&files::hex(&hashed.hash.finalize()), place)?;
+        if !walked.as_ref().is_err_and(|error| error.failure == Failure::PastLimit) {
+            io::copy(&mut hashed, &mut io::sink()).map_err(|cause| archive::damaged(place, cause))?;
+            digest.check(&files::hex(&hashed.hash.finalize()), place)?;
+        }
         walked.map(|_| layer)
     }
 

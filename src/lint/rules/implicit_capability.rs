@@ -4,7 +4,7 @@ use crate::finding::Level;
 use crate::lint::{Check, Configuration, Hit, Rule};
 use crate::payload::annotation;
 use crate::release::{Capabilities, Capability};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub static RULE: Rule = Rule {
     name: "implicit-capability",
@@ -24,6 +24,7 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let Some(transition) = configuration.transition else { return };
+    let mut brought = BTreeMap::new();
     for trigger in transition.effective_triggers() {
         let Trigger { capability, cause, applied, wanting } = trigger;
         let subject = wanting.id.short();
@@ -33,17 +34,19 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
                 format!("`{capability}` is new, and stays on for every cluster that already has its resources");
             Hit::general(spot, message).aside().fix("nothing: this is how a component becomes optional")
         } else if transition.before.payload.release.capabilities.contains(capability) {
-            let mut enabled = trigger.requires() | &transition.after.always_enabled;
-            enabled.insert(capability.clone());
-            let new = brought_by(capability, &enabled, &transition.after).filter(|task| task.id != wanting.id);
-            let number = new.map(|task| &task.id).collect::<BTreeSet<_>>().len();
+            let ids = brought.entry((capability, trigger.requires())).or_insert_with(|| {
+                let mut enabled = trigger.requires() | &transition.after.always_enabled;
+                enabled.insert(capability.clone());
+                brought_by(capability, &enabled, &transition.after).map(|task| task.id.clone()).collect::<BTreeSet<_>>()
+            });
+            let more = match ids.len() - usize::from(ids.contains(&wanting.id)) {
+                0 => String::new(),
+                number => format!("; this one brings {}", words::count(number, "more resource")),
+            };
             let message = format!("this update turns on `{capability}`, which the cluster did not ask for");
             let hit = Hit::new(wanting, spot, message)
                 .related(applied.name_spot("and is already applied here, without it"))
-                .note(format!(
-                    "a capability cannot be turned off again; this one brings {}",
-                    words::count(number, "more resource")
-                ))
+                .note(format!("a capability cannot be turned off again{more}"))
                 .fix(fix(trigger));
             if configuration.is_refused {
                 hit.aside().note("the operator refuses a minor update in this feature set")

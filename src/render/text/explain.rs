@@ -21,7 +21,7 @@ pub fn write(report: &ExplainReport, page: &mut Page) {
         } else {
             manifest.place.label.clone()
         };
-        page.places(manifest.outcome, &title, [&manifest.place]);
+        page.places(manifest.outcome.name(), &title, [&manifest.place]);
     }
     let gain = report.gain.as_ref();
     if let Some((gain, first)) =

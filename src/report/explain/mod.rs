@@ -42,11 +42,26 @@ pub struct Point {
 pub struct ManifestFate {
     /// The payload's version.
     pub payload: String,
-    /// `applied`, `tombstone`, `skipped` or `dropped`
-    pub outcome: &'static str,
+    pub outcome: Treatment,
     /// Of what decides, with the reason as its label.
     #[serde(flatten)]
     pub place: Place,
+}
+
+/// Where several manifests define a resource, the first of these speaks for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Treatment {
+    Applied,
+    Tombstone,
+    Skipped,
+    Dropped,
+}
+
+impl Treatment {
+    pub fn name(self) -> &'static str {
+        ["applied", "tombstone", "skipped", "dropped"][self as usize]
+    }
 }
 
 impl ExplainReport {

@@ -1,4 +1,4 @@
-use super::{ExplainReport, ManifestFate};
+use super::{ExplainReport, ManifestFate, Treatment};
 use crate::base::words;
 use crate::cvo::{Running, Skipped};
 use crate::diff::{self, Filter};
@@ -17,15 +17,12 @@ pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
         .into_iter()
         .find(|change| change.id == *id);
 
-    let last = fates.last().map_or(&[][..], Vec::as_slice);
-    let deciding = ["applied", "tombstone", "skipped", "dropped"]
-        .iter()
-        .find_map(|outcome| last.iter().find(|fate| fate.outcome == *outcome));
+    let deciding = fates.last().and_then(|last| last.iter().min_by_key(|fate| fate.outcome));
     let state = match deciding {
         None => "has no manifest".into(),
-        Some(ManifestFate { outcome: "applied", .. }) => "is applied".into(),
-        Some(ManifestFate { outcome: "tombstone", .. }) => "has a tombstone".into(),
-        Some(fate) => format!("is {}: {}", fate.outcome, fate.place.label),
+        Some(ManifestFate { outcome: Treatment::Applied, .. }) => "is applied".into(),
+        Some(ManifestFate { outcome: Treatment::Tombstone, .. }) => "has a tombstone".into(),
+        Some(fate) => format!("is {}: {}", fate.outcome.name(), fate.place.label),
     };
     let effect =
         change.as_ref().map(|change| format!("; the update leaves it {}", change.change.name())).unwrap_or_default();
@@ -47,19 +44,23 @@ fn fate(manifest: &Manifest, running: Running<'_>) -> ManifestFate {
         None => {
             let (key, reason) =
                 loaded.dropped(manifest).map(|dropped| (dropped.key(), dropped.to_string())).unwrap_or_default();
-            ("dropped", key, reason)
+            (Treatment::Dropped, key, reason)
         }
-        Some((_, Some(Skipped::Unmanaged))) => ("skipped", String::new(), Skipped::Unmanaged.to_string()),
-        Some((_, Some(skipped))) => ("skipped", annotation::CAPABILITY.into(), skipped.to_string()),
+        Some((_, Some(Skipped::Unmanaged))) => (Treatment::Skipped, String::new(), Skipped::Unmanaged.to_string()),
+        Some((_, Some(skipped))) => (Treatment::Skipped, annotation::CAPABILITY.into(), skipped.to_string()),
         Some((task, None)) => {
             let number = format!("task {} of {}", task.index + 1, loaded.tasks.len());
             match loaded.needs(task) {
-                _ if loaded.is_tombstone(task) => {
-                    ("tombstone", annotation::DELETE.into(), format!("{number}; it deletes only during an update"))
+                _ if loaded.is_tombstone(task) => (
+                    Treatment::Tombstone,
+                    annotation::DELETE.into(),
+                    format!("{number}; it deletes only during an update"),
+                ),
+                needs if needs.is_empty() => {
+                    (Treatment::Applied, String::new(), format!("{number}; it needs no capability"))
                 }
-                needs if needs.is_empty() => ("applied", String::new(), format!("{number}; it needs no capability")),
                 needs => (
-                    "applied",
+                    Treatment::Applied,
                     annotation::CAPABILITY.into(),
                     format!("{number}; the cluster has {}", words::all_of(needs.iter().map(words::quoted))),
                 ),

@@ -1,16 +1,14 @@
 //! GET requests by the OCI distribution spec: scheme, login and retries.
 
 use super::credentials::{self, Login};
-use super::{Access, Digest, ImageName};
-use crate::base::{Error, Result, files, limits};
+use super::{Access, Digest, ImageName, agent};
+use crate::base::{Error, Result};
 use base64::Engine;
 use docker_credential::DockerCredential;
 use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
-use std::sync::Arc;
 use std::time::Duration;
 use ureq::http::Response;
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -47,29 +45,7 @@ type Reply = Response<ureq::Body>;
 
 impl<'a> Client<'a> {
     pub fn new(image: &'a ImageName, access: &'a Access) -> Result<Self> {
-        #[allow(
-            deprecated,
-            reason = "it lacks post-quantum key exchange, but builds with a C compiler alone, and soon"
-        )]
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-            .root_certs(roots(access)?)
-            .disable_verification(access.insecure);
-        let silence = Some(Duration::from_secs(access.timeout));
-        // As in Go, a proxy is never used for this machine.
-        let is_local = ["localhost", "127.", "[::1]"].iter().any(|start| image.host.starts_with(start));
-        let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
-            .https_only(!access.insecure)
-            .http_status_as_error(false)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
-            .user_agent(concat!("cvosim/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(silence)
-            .timeout_connect(silence)
-            .timeout_recv_response(silence)
-            .timeout_per_read(silence)
-            .timeout_per_write(silence);
-        let agent = config.build().new_agent();
+        let agent = agent::new(&image.host, access)?;
         Ok(Self { agent, image, access, scheme: Cell::new("https"), authorization: RefCell::default() })
     }
 
@@ -224,17 +200,6 @@ impl<'a> Client<'a> {
 
 fn header<'a>(reply: &'a Reply, name: &str) -> Option<&'a str> {
     reply.headers().get(name)?.to_str().ok()
-}
-
-fn roots(access: &Access) -> Result<RootCerts> {
-    let Some(path) = &access.certificate_authority else { return Ok(RootCerts::PlatformVerifier) };
-    let pem = files::read(path, limits::SMALL_FILE)?;
-    let certificate = |item| if let Ok(PemItem::Certificate(certificate)) = item { Some(certificate) } else { None };
-    let certificates: Vec<_> = ureq::tls::parse_pem(&pem).filter_map(certificate).collect();
-    if certificates.is_empty() {
-        return Err(Error::at(path.display(), "it holds no PEM certificate"));
-    }
-    Ok(RootCerts::new_with_certs(&certificates))
 }
 
 /// Remembers a failure of the connection, which its reader would take for damage in the content.

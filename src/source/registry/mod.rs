@@ -1,5 +1,7 @@
 //! Pulls the layers that hold manifests, through the cache.
 
+mod agent;
+mod authority;
 mod cache;
 mod client;
 mod credentials;

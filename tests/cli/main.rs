@@ -1,0 +1,28 @@
+//! The product as its users run it.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+mod architecture;
+mod bad_input;
+mod browser;
+mod changes;
+mod clusters;
+mod config;
+mod docs;
+mod drift;
+mod extract;
+mod formats;
+mod forms;
+mod laws;
+mod limits;
+mod overlay;
+mod real_payloads;
+mod real_registry;
+mod registry;
+mod reports;
+mod rules;
+mod scenarios;
+mod untrusted_text;
+mod webhooks;
