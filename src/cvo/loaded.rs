@@ -39,7 +39,16 @@ pub struct Loaded {
     pub always_enabled: Capabilities,
     /// The task of each manifest in `reading`.
     task_of: Vec<Option<usize>>,
+    /// What is asked of each task most often.
+    states: Vec<State>,
     update_order: OnceLock<TaskGraph>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Live,
+    Tombstone,
+    NeedsUnknownCapability,
 }
 
 impl Loaded {
@@ -59,10 +68,19 @@ impl Loaded {
         let task_of = reading.manifests.iter().map(&mut admit).collect();
         let gated_off = operator.release.gated_off(&operator.gates);
         let known = &operator.release.capabilities - &gated_off;
-        let (payload, always_enabled, update_order) = (payload.clone(), Capabilities::new(), OnceLock::new());
+        let (payload, (always_enabled, states, update_order)) = (payload.clone(), Default::default());
         let loaded =
-            Self { payload, operator, reading, tasks, known, gated_off, always_enabled, task_of, update_order };
-        Ok(Self { always_enabled: loaded.find_always_enabled(), ..loaded })
+            Self { payload, operator, reading, tasks, known, gated_off, always_enabled, task_of, states, update_order };
+        let states = loaded.tasks.iter().map(|task| loaded.state_of(task)).collect();
+        Ok(Self { always_enabled: loaded.find_always_enabled(), states, ..loaded })
+    }
+
+    fn state_of(&self, task: &Task) -> State {
+        match self.needs(task).is_subset(&self.known) {
+            true if self.is_tombstone(task) => State::Tombstone,
+            true => State::Live,
+            false => State::NeedsUnknownCapability,
+        }
     }
 
     /// The operator's own Deployment.
@@ -112,13 +130,13 @@ impl Loaded {
         manifest.steering.is_tombstone() && self.does(Behaviour::HonoursTombstones)
     }
 
-    /// Whether any choice of capabilities gets a task applied.
+    /// Whether any choice of capabilities gets one of its tasks applied.
     pub fn can_apply(&self, task: &Task) -> bool {
-        self.needs(task).is_subset(&self.known)
+        self.states[task.index] != State::NeedsUnknownCapability
     }
 
-    fn is_live(&self, task: &Task) -> bool {
-        self.can_apply(task) && !self.is_tombstone(task)
+    pub fn is_live(&self, task: &Task) -> bool {
+        self.states[task.index] == State::Live
     }
 
     /// The tasks that put an object on some cluster.
@@ -131,7 +149,7 @@ impl Loaded {
     }
 
     pub fn tombstones_with_id(&self, id: &ResourceId) -> impl Iterator<Item = &Task> + use<'_> {
-        self.with_id(id).filter(|task| self.can_apply(task) && self.is_tombstone(task))
+        self.with_id(id).filter(|task| self.states[task.index] == State::Tombstone)
     }
 
     /// The live manifest that has the last word on an id.

@@ -124,7 +124,10 @@ impl Mask {
     }
 
     fn apply(&self, value: &Value) -> Value {
-        value.map_texts(&|text| self.digests(text).replace(&self.version, "<version>"))
+        value.map_texts(&|text| match text.contains(DIGEST) || text.contains(&self.version) {
+            true => self.digests(text).replace(&self.version, "<version>").into(),
+            false => text.into(),
+        })
     }
 }
 

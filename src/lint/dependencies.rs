@@ -5,6 +5,7 @@ use crate::payload::{Spot, object};
 use crate::release::kubernetes;
 use crate::resource::{ResourceId, kind};
 use crate::yaml::Span;
+use foldhash::HashMap;
 
 pub struct Dependency {
     pub id: ResourceId,
@@ -48,18 +49,31 @@ pub fn to_start(task: &Task) -> Vec<Dependency> {
         .collect()
 }
 
-pub fn account(workload: &Task) -> Option<ResourceId> {
-    Some(object::service_account(&workload.id.namespace, object::pod_template(&workload.id, &workload.object)?).id)
-}
+/// The workloads of a payload, by what they run with: their ServiceAccount, its bindings, and their roles.
+pub struct Rights<'a>(HashMap<ResourceId, Vec<&'a Task>>);
 
-/// Whether a workload runs as a ServiceAccount, or has rights through a binding or a role.
-pub fn runs_with(workload: &Task, id: &ResourceId, loaded: &Loaded) -> bool {
-    let Some(account) = account(workload) else { return false };
-    let binds_account =
-        |binding: &&Task| object::bound_accounts(&binding.id, &binding.object).any(|bound| bound == account);
-    let grants_role =
-        |binding: &&Task| object::bound_role(&binding.id, &binding.object).is_some_and(|role| role.id == *id);
-    account == *id
-        || loaded.live_with_id(id).any(|binding| binds_account(&binding))
-        || (id.is_any(kind::ROLES) && loaded.live().filter(grants_role).any(|binding| binds_account(&binding)))
+impl<'a> Rights<'a> {
+    pub fn of(loaded: &'a Loaded) -> Self {
+        let mut users: HashMap<ResourceId, Vec<&Task>> = HashMap::default();
+        for task in loaded.live() {
+            if let Some(template) = object::pod_template(&task.id, &task.object) {
+                users.entry(object::service_account(&task.id.namespace, template).id).or_default().push(task);
+            }
+        }
+        for binding in loaded.live() {
+            let accounts = object::bound_accounts(&binding.id, &binding.object);
+            let workloads: Vec<&Task> = accounts.filter_map(|account| users.get(&account)).flatten().copied().collect();
+            if !workloads.is_empty() {
+                let role = object::bound_role(&binding.id, &binding.object).map(|role| role.id);
+                role.into_iter()
+                    .chain([binding.id.clone()])
+                    .for_each(|id| users.entry(id).or_default().extend(&workloads));
+            }
+        }
+        Self(users)
+    }
+
+    pub fn users(&self, id: &ResourceId) -> &[&'a Task] {
+        self.0.get(id).map_or(&[], Vec::as_slice)
+    }
 }

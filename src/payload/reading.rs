@@ -6,7 +6,8 @@ use crate::base::{Error, Memo, Result};
 use crate::release::{Behaviour, Gate, Profile, Release};
 use crate::resource::{ResourceId, kind};
 use crate::yaml::{Fault, ManifestText};
-use std::collections::{BTreeSet, HashMap};
+use foldhash::{HashMap, HashMapExt};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A file with its manifests, or why it has none.
@@ -47,8 +48,8 @@ pub struct Reading {
     /// Templates that failed, where the operator goes on without them.
     pub skipped: Vec<Refusal>,
     positions: HashMap<ResourceId, Vec<usize>>,
-    /// The id of the CRD for each group and kind, held as an id without a name.
-    definitions: HashMap<ResourceId, ResourceId>,
+    /// The id of each CRD, by the group and then the kind that it defines.
+    definitions: HashMap<String, HashMap<String, ResourceId>>,
 }
 
 impl Reading {
@@ -63,17 +64,18 @@ impl Reading {
 
     /// The id of the CRD in this payload that defines a resource's kind.
     pub fn definition_of(&self, id: &ResourceId) -> Option<&ResourceId> {
-        self.definitions.get(&ResourceId::new((&id.group, &id.kind), "", ""))
+        self.definitions.get(id.group.as_str())?.get(id.kind.as_str())
     }
 
     fn new(manifests: Vec<Arc<Manifest>>, skipped: Vec<Refusal>) -> Self {
         let mut positions: HashMap<_, Vec<_>> = HashMap::with_capacity(manifests.len());
-        let mut definitions = HashMap::new();
+        let mut definitions: HashMap<_, HashMap<_, _>> = HashMap::new();
         for (position, manifest) in manifests.iter().enumerate() {
             positions.entry(manifest.id.clone()).or_default().push(position);
             if manifest.id.is(kind::CRD) {
-                let defines = (manifest.object.at("spec.group").text(), manifest.object.at("spec.names.kind").text());
-                definitions.insert(ResourceId::new(defines, "", ""), manifest.id.clone());
+                let [group, kind] =
+                    ["spec.group", "spec.names.kind"].map(|path| manifest.object.at(path).text().into());
+                definitions.entry(group).or_default().insert(kind, manifest.id.clone());
             }
         }
         Self { manifests, skipped, positions, definitions }

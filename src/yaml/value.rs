@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, Range};
 use std::sync::Arc;
@@ -87,7 +88,12 @@ impl Value {
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
+        const FEW: usize = 16;
         let entries = self.entries();
+        // Most keys differ in length, which is told without reading them.
+        if entries.len() <= FEW {
+            return entries.iter().find(|entry| entry.key == key);
+        }
         entries.binary_search_by(|entry| entry.key.as_str().cmp(key)).ok().map(|found| &entries[found])
     }
 
@@ -97,7 +103,11 @@ impl Value {
 
     /// The value under a path of keys such as `spec.template`, or null.
     pub fn at(&self, path: &str) -> &Self {
-        path.split('.').fold(self, |value, key| &value[key])
+        let (mut value, mut start) = (self, 0);
+        for end in memchr::memchr_iter(b'.', path.as_bytes()) {
+            (value, start) = (&value[&path[start..end]], end + 1);
+        }
+        &value[&path[start..]]
     }
 
     /// The entries of a map; none for anything else.
@@ -200,9 +210,9 @@ impl Value {
     }
 
     /// This value with every string in it rewritten.
-    pub fn map_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
+    pub fn map_texts(&self, change: &dyn Fn(&str) -> Cow<'_, str>) -> Self {
         match &self.data {
-            Data::Text(text) => change(text).as_str().into(),
+            Data::Text(text) => (&*change(text)).into(),
             Data::List(items) => Self::list(items.iter().map(|item| item.map_texts(change))),
             _ => self.filter_map(|_, value| Some(value.map_texts(change))),
         }
@@ -306,7 +316,7 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 impl schemars::JsonSchema for Value {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         "AnyValue".into()
     }
 

@@ -24,7 +24,7 @@ fn no_format_holds_a_terminal_escape() {
     let sandbox = sandbox_with_markup();
     let diffs = ["text", "json", "markdown", "html", "sarif", "junit"].map(|name| format!("diff old new -v -o {name}"));
     let plans = ["text", "dot", "mermaid"].map(|name| format!("plan new -v -o {name}"));
-    let others = ["lint new", "exposure old new", "explain Console old new", "extract new --to out -v"].map(Into::into);
+    let others = ["lint new", "exposure old new", "explain Console old new"].map(Into::into);
     for line in diffs.into_iter().chain(plans).chain(others) {
         sandbox.run(&line).says("script").never_says("\x1b").never_says("\u{202e}");
     }

@@ -44,7 +44,7 @@ impl Surroundings<'_> {
 
     fn container(&self, manifest: &Manifest, container: &Value, live: &Value) -> Value {
         let image = live["image"].text();
-        let mut container = container.map_texts(&|text| text.replace(RELEASE_IMAGE_PLACEHOLDER, image));
+        let mut container = container.map_texts(&|text| text.replace(RELEASE_IMAGE_PLACEHOLDER, image).into());
         let mut variables = container["env"].items().to_vec();
         let live_variable = |name: &str| Some(live["env"].find("name", name).clone()).filter(Value::is_map);
         if manifest.id == Loaded::deployment_id() {

@@ -28,17 +28,44 @@ const STRUCTURED_GROUPS: [&str; 7] =
     ["", "apps", "autoscaling", "batch", "policy", "image.openshift.io", "security.openshift.io"];
 
 /// Pointers in Go: false or 0 differs from absent.
-const ZERO_MATTERS: &str = "activeDeadlineSeconds allowPrivilegeEscalation automountServiceAccountToken backoffLimit \
-    completions defaultAllowPrivilegeEscalation defaultMode enableServiceLinks failedJobsHistoryLimit fsGroup hostUsers \
-    maxSurge maxUnavailable minAvailable parallelism priority privileged readOnlyRootFilesystem replicas \
-    revisionHistoryLimit runAsGroup runAsNonRoot runAsUser shareProcessNamespace startingDeadlineSeconds \
-    successfulJobsHistoryLimit terminationGracePeriodSeconds tolerationSeconds ttlSecondsAfterFinished";
+const ZERO_MATTERS: &[&str] = &[
+    "activeDeadlineSeconds",
+    "allowPrivilegeEscalation",
+    "automountServiceAccountToken",
+    "backoffLimit",
+    "completions",
+    "defaultAllowPrivilegeEscalation",
+    "defaultMode",
+    "enableServiceLinks",
+    "failedJobsHistoryLimit",
+    "fsGroup",
+    "hostUsers",
+    "maxSurge",
+    "maxUnavailable",
+    "minAvailable",
+    "parallelism",
+    "priority",
+    "privileged",
+    "readOnlyRootFilesystem",
+    "replicas",
+    "revisionHistoryLimit",
+    "runAsGroup",
+    "runAsNonRoot",
+    "runAsUser",
+    "shareProcessNamespace",
+    "startingDeadlineSeconds",
+    "successfulJobsHistoryLimit",
+    "terminationGracePeriodSeconds",
+    "tolerationSeconds",
+    "ttlSecondsAfterFinished",
+];
 
 /// An empty map here says something.
 const EMPTY_MATTERS: [&str; 4] = ["emptyDir", "scale", "securityContext", "status"];
 
 /// The keys of these maps are the user's, and an empty value is a value.
-const FREE_FORM: &str = "annotations binaryData data labels matchLabels nodeSelector openAPIV3Schema stringData";
+const FREE_FORM: &[&str] =
+    &["annotations", "binaryData", "data", "labels", "matchLabels", "nodeSelector", "openAPIV3Schema", "stringData"];
 
 /// `schema` is that of a custom resource's CRD, or null.
 pub fn stored(object: &Value, schema: &Value) -> Value {
@@ -96,7 +123,6 @@ pub fn without_zeros(object: &Value) -> Value {
 
 /// An empty `securityContext` matters to the merge, and not to a comparison.
 fn zeroless(value: &Value, for_merge: bool) -> Value {
-    let listed = |list: &str, key: &str| list.split(' ').any(|name| name == key);
     if value.is_list() {
         return Value::list(value.items().iter().map(|item| zeroless(item, for_merge)));
     }
@@ -104,13 +130,13 @@ fn zeroless(value: &Value, for_merge: bool) -> Value {
     let is_peer =
         value.entries().iter().all(|entry| ["namespaceSelector", "podSelector"].contains(&entry.key.as_str()));
     value.filter_map(|key, field| {
-        let field = match field.is_map() && listed(FREE_FORM, key) {
+        let field = match field.is_map() && FREE_FORM.contains(&key) {
             true if key == "openAPIV3Schema" => field.clone(),
             true => field.filter_map(|_, value| Some(if value.is_null() { "".into() } else { value.clone() })),
             false => zeroless(field, for_merge),
         };
         let matters = match &field.data {
-            Data::Bool(false) | Data::Int(0) => listed(ZERO_MATTERS, key),
+            Data::Bool(false) | Data::Int(0) => ZERO_MATTERS.contains(&key),
             Data::Map(entries) if entries.is_empty() => {
                 is_peer || (EMPTY_MATTERS.contains(&key) && (for_merge || key != "securityContext"))
             }

@@ -1,8 +1,10 @@
-use crate::cvo::{Loaded, Task};
+use crate::cvo::Task;
 use crate::finding::Level;
-use crate::lint::{Check, Configuration, Hit, Rule, components, dependencies};
+use crate::lint::dependencies::{self, Rights};
+use crate::lint::{Check, Configuration, Hit, Rule, components};
 use crate::payload::object;
 use crate::resource::{ResourceId, kind};
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     name: "behind-cluster-operator",
@@ -21,10 +23,10 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let target = configuration.target;
+    let rights = LazyCell::new(|| Rights::of(target));
+    let deployments: Vec<&Task> = target.live().filter(|task| task.id.is(kind::DEPLOYMENT)).collect();
     for operator in components::cluster_operators(target) {
-        let is_own = |task: &&Task| {
-            task.file.component() == operator.file.component() && target.can_apply(task) && !target.is_tombstone(task)
-        };
+        let is_own = |task: &&Task| task.file.component() == operator.file.component() && target.is_live(task);
         let chain = target.tasks[operator.index + 1..]
             .iter()
             .take_while(|task| target.update_order().share_chain(operator.index, task.index));
@@ -33,13 +35,10 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         if followers.is_empty() || followers.iter().any(|task| task.id.is(kind::CLUSTER_OPERATOR)) {
             continue;
         }
-        let deployments: Vec<&Task> =
-            target.tasks.iter().filter(|task| task.id.is(kind::DEPLOYMENT)).filter(is_own).collect();
-        for task in followers
-            .into_iter()
-            .filter(|task| !target.live_with_id(&task.id).any(|copy| target.precedes(copy, operator)))
-        {
-            let Some(stops_pods) = need(task, &deployments, target) else { continue };
+        let deployments: Vec<&Task> = deployments.iter().copied().filter(is_own).collect();
+        let is_late = |task: &&Task| !target.live_with_id(&task.id).any(|copy| target.precedes(copy, operator));
+        for task in followers.into_iter().filter(is_late) {
+            let Some(stops_pods) = need(task, &deployments, &rights) else { continue };
             let message = format!("{} follows {}, which waits for the component", task.id.short(), operator.id.short());
             let hit = Hit::new(task, task.name_spot("applied only afterwards"), message)
                 .related(operator.name_spot("the chain waits here"));
@@ -49,7 +48,7 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
 }
 
 /// None if the component does not need it; true if its pods do not start without it.
-fn need(task: &Task, deployments: &[&Task], target: &Loaded) -> Option<bool> {
+fn need(task: &Task, deployments: &[&Task], rights: &Rights<'_>) -> Option<bool> {
     let secret = task.object.at("spec.secretRef");
     let provided = match task.id.is(kind::CREDENTIALS_REQUEST) {
         true => ResourceId::new(kind::SECRET, secret["namespace"].text(), secret["name"].text()),
@@ -59,7 +58,8 @@ fn need(task: &Task, deployments: &[&Task], target: &Loaded) -> Option<bool> {
         |deployment: &&Task| dependencies::to_start(deployment).iter().any(|needed| needed.id == provided);
     let uses = |deployment: &&Task| {
         let volumes = object::volumes(&deployment.id.namespace, deployment.object.at("spec.template"));
-        volumes.iter().any(|(volume, _)| volume.id == task.id) || dependencies::runs_with(deployment, &task.id, target)
+        volumes.iter().any(|(volume, _)| volume.id == task.id)
+            || rights.users(&task.id).iter().any(|user| user.index == deployment.index)
     };
     if task.id.is(kind::DEPLOYMENT) || deployments.iter().any(starts_with) {
         return Some(true);

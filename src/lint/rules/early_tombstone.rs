@@ -1,6 +1,8 @@
 use crate::finding::Level;
-use crate::lint::{Check, Configuration, Hit, Rule, components, dependencies};
+use crate::lint::dependencies::Rights;
+use crate::lint::{Check, Configuration, Hit, Rule, components};
 use crate::resource::kind;
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     name: "early-tombstone",
@@ -17,10 +19,11 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let (target, Some(outgoing)) = (configuration.target, configuration.outgoing) else { return };
+    let rights = LazyCell::new(|| Rights::of(outgoing));
     let tombstones =
         target.tasks.iter().filter(|task| task.id.group == kind::RBAC || task.id.is(kind::SERVICE_ACCOUNT));
     for tombstone in tombstones.filter(|task| target.is_tombstone(task) && outgoing.find(&task.id).is_some()) {
-        let users = outgoing.live().filter(|workload| dependencies::runs_with(workload, &tombstone.id, outgoing));
+        let users = rights.users(&tombstone.id).iter();
         for workload in users.filter(|workload| target.tombstones_with_id(&workload.id).next().is_none()) {
             if components::replaced_after(workload, target).is_some_and(|replaced| target.precedes(tombstone, replaced))
             {

@@ -47,13 +47,16 @@ fn check(manifest: &Manifest, _: &Loaded, hits: &mut Vec<Hit>) {
 }
 
 fn meant(key: &str) -> Option<&'static str> {
-    // Each edit spoils at most one of four parts, which spares nearly every key the full comparison.
-    let shares_a_part = |known: &str| {
-        let mut parts = known.as_bytes().chunks(known.len().div_ceil(MOST_EDITS + 1));
-        parts.any(|part| str::from_utf8(part).is_ok_and(|part| key.contains(part)))
+    // An edit takes away one character at most, which spares nearly every key the full comparison.
+    let has_the_letters = |known: &str| {
+        let mut lacked = [0isize; 256];
+        known.bytes().for_each(|byte| lacked[usize::from(byte)] += 1);
+        key.bytes().for_each(|byte| lacked[usize::from(byte)] -= 1);
+        lacked[..128].iter().map(|&number| number.max(0).unsigned_abs()).sum::<usize>() <= MOST_EDITS
     };
+    let length = key.chars().count();
     let near =
-        STEERING_KEYS.iter().filter(|known| known.len().abs_diff(key.len()) <= MOST_EDITS && shares_a_part(known));
+        STEERING_KEYS.iter().filter(|known| known.len().abs_diff(length) <= MOST_EDITS && has_the_letters(known));
     let (edits, known) = near.map(|known| (strsim::levenshtein(key, known), known)).min()?;
     (edits <= MOST_EDITS).then_some(known)
 }

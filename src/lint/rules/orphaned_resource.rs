@@ -1,7 +1,10 @@
-use crate::cvo::{Loaded, Task};
+use crate::cvo::Task;
 use crate::finding::Level;
-use crate::lint::{Check, Configuration, Hit, Rule, dependencies};
+use crate::lint::dependencies::{self, Dependency};
+use crate::lint::{Check, Configuration, Hit, Rule};
 use crate::resource::kind;
+use foldhash::HashSet;
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     name: "orphaned-resource",
@@ -32,18 +35,15 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
 }
 
 /// The outgoing objects that the target neither applies nor gets rid of.
-pub fn left_behind<'a>(configuration: &Configuration<'a>) -> impl Iterator<Item = &'a Task> {
-    let (target, outgoing) = (configuration.target, configuration.outgoing);
-    configuration
-        .outgoing_live()
-        .filter(move |old| outgoing.is_some_and(|outgoing| !is_looked_after(old, outgoing, target)))
-}
-
-fn is_looked_after(old: &Task, outgoing: &Loaded, target: &Loaded) -> bool {
-    let is_same_object =
-        |task: &Task| task.id.name == old.id.name && task.id.without_namespace() == old.id.without_namespace();
-    target.with_id(&old.id).any(|task| target.can_apply(task))
-        || dependencies::to_be_created(old, outgoing)
-            .any(|holder| target.tombstones_with_id(&holder.id).next().is_some())
-        || (outgoing.is_cluster_scoped(&old.id) && target.tasks.iter().any(is_same_object))
+pub fn left_behind<'a>(configuration: &Configuration<'a>) -> Vec<&'a Task> {
+    let (target, Some(outgoing)) = (configuration.target, configuration.outgoing) else { return Vec::new() };
+    let without_namespaces =
+        LazyCell::new(|| target.tasks.iter().map(|task| task.id.without_namespace()).collect::<HashSet<_>>());
+    let is_looked_after = |old: &Task| {
+        let goes_with = |holder: Dependency| target.tombstones_with_id(&holder.id).next().is_some();
+        target.with_id(&old.id).any(|task| target.can_apply(task))
+            || dependencies::to_be_created(old, outgoing).any(goes_with)
+            || (outgoing.is_cluster_scoped(&old.id) && without_namespaces.contains(&old.id.without_namespace()))
+    };
+    outgoing.live().filter(|old| !is_looked_after(old)).collect()
 }
