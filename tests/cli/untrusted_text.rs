@@ -1,6 +1,6 @@
 //! A manifest's text stays text, and secrets stay unseen.
 
-use crate::support::{Sandbox, manifest};
+use crate::support::{Sandbox, manifest, tools};
 
 pub const MARKUP: &str = "<script>document.title='run'</script>`|\"]; x -> y [\"'$(x)*_@team\u{1b}[31m\u{202e}";
 
@@ -50,6 +50,15 @@ fn markup_is_escaped() {
         let graph = sandbox.run(&format!("plan new -o {graph}")).never_says("<script").out;
         let node = graph.lines().find(|line| line.contains("document.title")).unwrap();
         assert_eq!(node.split("fillcolor").next().unwrap().replace("\\\"", "").matches('"').count(), 2, "{node}");
+    }
+}
+
+#[test]
+fn graphviz_draws_a_file_name_as_text() {
+    if tools::have(&["dot"]) {
+        let picture = sandbox_with_markup().shell("cvosim plan new -o dot | dot -Tsvg");
+        assert_eq!(picture.err, "");
+        picture.says("&lt;script&gt;document.title").never_says("<title>y</title>");
     }
 }
 
