@@ -7,16 +7,20 @@ mod support;
 
 use rayon::prelude::*;
 use regex_lite::Regex;
+use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 use support::image::Image;
 use support::real_registry::RealRegistry;
 use support::{Files, Sandbox, files_in, tools};
+use walkdir::WalkDir;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const RUNS: usize = 7;
+const RUNS: usize = 11;
+/// Makes this program the process that only reads and parses.
+const PARSE_ONLY: &str = "--parse-only";
 const SIDES: [&str; 2] = ["from", "to"];
 const CAPABILITIES: [&str; 7] =
     ["baremetal", "marketplace", "openshift-samples", "Console", "Insights", "Storage", "CSISnapshot"];
@@ -58,6 +62,12 @@ fn report(what: &str, [ours, other]: [Cost; 2], against: &str) {
 fn main() {
     let folders: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let [from, to] = &folders[..] else { return println!("usage: cargo bench -- FROM TO") };
+    if std::env::args().any(|argument| argument == PARSE_ONLY) {
+        let files = [from, to].into_iter().flat_map(WalkDir::new).map(|file| file.unwrap().into_path());
+        let files: Vec<_> = files.filter(|file| file.is_file()).collect();
+        parse_only(&files.par_iter().map(|file| std::fs::read_to_string(file).unwrap()).collect::<Vec<_>>());
+        return;
+    }
     let (sandbox, payloads) = (Sandbox::empty(), [from, to].map(|folder| files_in(Path::new(folder))));
     for (side, files) in SIDES.iter().zip(&payloads) {
         sandbox.write_all(side, files);
@@ -68,7 +78,11 @@ fn main() {
         against_oc(&sandbox, &payloads);
     }
     let diff = || run(&sandbox, "cvosim diff from to --fail-on never");
-    report("`diff` of two folders", measure([&diff, &|| parse_only(&payloads)]), "the parser alone");
+    let parser = format!("'{}' {PARSE_ONLY} from to", std::env::current_exe().unwrap().display());
+    let texts: Vec<_> = payloads.iter().flat_map(Files::values).map(|text| str::from_utf8(text).unwrap()).collect();
+    let [diff, on_files, in_memory] = measure([&diff, &|| run(&sandbox, &parser), &|| parse_only(&texts)]);
+    report("`diff` of two folders", [diff, on_files], "the parser alone, on the files");
+    report("The same", [diff, in_memory], "the parser alone, from memory");
     for command in ["diff from to", "lint to --from from", "exposure from to"] {
         let [large, usual] = ["tenfold", "."].map(|folder| format!("cd {folder}; cvosim {command} --fail-on never"));
         let costs = measure([&|| run(&sandbox, &large), &|| run(&sandbox, &usual)]);
@@ -92,14 +106,13 @@ fn against_oc(sandbox: &Sandbox, payloads: &[Files; 2]) {
     report("`diff` of two images, cold cache", costs, "`oc` on both");
 }
 
-/// From memory, on all cores, largest first, and keeping nothing.
-fn parse_only(payloads: &[Files; 2]) -> Cost {
-    let mut texts: Vec<&str> =
-        payloads.iter().flat_map(Files::values).map(|text| str::from_utf8(text).unwrap()).collect();
+/// On all cores, largest first, and keeping nothing.
+fn parse_only(texts: &[impl AsRef<str>]) -> Cost {
+    let mut texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
     texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
     let start = Instant::now();
-    let events = |text: &&str| granit_parser::Parser::new_from_str(text).map_while(Result::ok).count();
-    std::hint::black_box(texts.iter().par_bridge().map(events).sum::<usize>());
+    let events = |text: &&str| granit_parser::Parser::new_from_str(text).map_while(Result::ok).map(black_box).count();
+    black_box(texts.iter().par_bridge().map(events).sum::<usize>());
     Cost { seconds: start.elapsed().as_secs_f64(), megabytes: 0.0 }
 }
 

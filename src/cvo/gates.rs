@@ -22,7 +22,7 @@ fn own_gates(payload: &Payload, setting: &Setting) -> Result<BTreeSet<Gate>> {
     let fits = |manifest: &Manifest| {
         let in_spec = || manifest.object.at("spec.featureSet").non_empty_text();
         let default = FeatureSet::default();
-        let sets = manifest.steering.get(annotation::FEATURE_SET).or_else(in_spec).unwrap_or(&default);
+        let sets = manifest.steering.feature_set.as_deref().or_else(in_spec).unwrap_or(&default);
         manifest.steering.get(&profile).is_some()
             && sets.split(',').any(|name| name == &*setting.feature_set)
             && admits_major(manifest, payload.version.major).is_ok()

@@ -45,7 +45,7 @@ impl Operator {
         if steering.exclusions.contains(&setting.exclusion) {
             return Err(Dropped::Excluded(&setting.exclusion));
         }
-        let (sets, gates) = (steering.get(annotation::FEATURE_SET), steering.get(annotation::FEATURE_GATE));
+        let (sets, gates) = (steering.feature_set.as_deref(), steering.feature_gate.as_deref());
         let is_preview = |name: &str| name == FeatureSet::TECH_PREVIEW;
         if does(Behaviour::GateMeansTechPreview)
             && gates.is_some_and(|g| !is_preview(g) || !is_preview(&setting.feature_set))
@@ -80,7 +80,7 @@ impl Operator {
 /// The plain and the negated entries of `major-version`.
 fn major_versions(manifest: &Manifest) -> Result<[Vec<u64>; 2], &'static str> {
     let (mut plain, mut negated) = (Vec::new(), Vec::new());
-    let Some(entries) = manifest.steering.get(annotation::MAJOR_VERSION) else { return Ok([plain, negated]) };
+    let Some(entries) = &manifest.steering.major_version else { return Ok([plain, negated]) };
     if !manifest.id.is_any(&[kind::FEATURE_GATE, kind::CRD]) {
         return Err("is allowed only on a FeatureGate or a CRD");
     }

@@ -133,7 +133,7 @@ impl Mask {
 
 pub struct Comparer {
     masks: [Mask; 2],
-    done: Memo<(Option<usize>, usize), Arc<Comparison>>,
+    done: Memo<(Option<usize>, usize), Option<Arc<Comparison>>>,
 }
 
 impl Comparer {
@@ -141,12 +141,15 @@ impl Comparer {
         Self { masks: [from, to].map(Mask::of), done: Memo::default() }
     }
 
-    /// `old` is none for a resource that is added.
-    pub fn compare(&self, old: Option<&Manifest>, new: &Manifest, target: &Loaded) -> Arc<Comparison> {
+    /// None if the two are equal. `old` is none for a resource that is added.
+    pub fn compare(&self, old: Option<&Manifest>, new: &Manifest, target: &Loaded) -> Option<Arc<Comparison>> {
         self.done.get(&(old.map(Manifest::address), new.address()), || {
+            if old.is_some_and(|old| old.object == new.object) {
+                return None;
+            }
             let mut comparison = old.map(|old| self.fields(old, new, target)).unwrap_or_default();
             comparison.concerns = concerns::find(old, new, &comparison.fields);
-            Arc::new(comparison)
+            Some(Arc::new(comparison))
         })
     }
 

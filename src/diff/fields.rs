@@ -52,7 +52,9 @@ impl Walk {
     }
 
     fn step(&mut self, step: impl FnOnce() -> Step, before: Option<&Value>, after: Option<&Value>) {
-        if before == after {
+        // Comparing two maps first would scan their equal parts again at each level.
+        let are_maps = before.is_some_and(Value::is_map) && after.is_some_and(Value::is_map);
+        if !are_maps && before == after {
             return;
         }
         self.path.0.push(step());

@@ -3,9 +3,17 @@
 use crate::yaml::Value;
 use similar::{ChangeTag, TextDiff};
 
+/// A list with more text than this, such as a cloud's permissions, gets a line for each item.
+const LONGEST_INLINE_LIST: usize = 80;
+
+fn is_block(value: &Value) -> bool {
+    let items = value.items();
+    let is_long = items.len() > 1 && value.texts().map(str::len).sum::<usize>() > LONGEST_INLINE_LIST;
+    (value.is_map() && !value.is_empty()) || items.iter().any(Value::is_map) || is_long
+}
+
 /// The same layout in every release, since snapshots hold it.
 fn layout(value: &Value) -> Vec<String> {
-    let is_block = |value: &Value| !value.is_empty() && (value.is_map() || value.items().iter().any(Value::is_map));
     let under = |head: String, value: &Value| -> Vec<String> {
         let lines = layout(value);
         match lines.as_slice() {

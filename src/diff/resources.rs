@@ -78,10 +78,10 @@ pub fn resource_changes(
         last.objects().filter(|new| filter.admits(new)).map(|new| (first.object(&new.id), new)).collect();
     let compare = |&(old, new): &(Option<&Task>, &Task)| {
         let change = if old.is_some() { Change::Changed } else { Change::Added };
-        let differs = old.is_none_or(|old| old.object != new.object);
-        differs.then(|| entry(new, change, comparer.compare(old.map(|old| &**old), new, last.loaded)))
+        Some(entry(new, change, comparer.compare(old.map(|old| &**old), new, last.loaded)?))
     };
-    let mut changes: Vec<ResourceChange> = pairs.par_iter().filter_map(compare).collect();
+    // One at a time, since the large CRDs are neighbours.
+    let mut changes: Vec<ResourceChange> = pairs.par_iter().with_max_len(1).filter_map(compare).collect();
 
     // Each object that was once managed and no longer is, with the last release that had it.
     let mut left: BTreeMap<&ResourceId, (usize, &Task)> = BTreeMap::new();

@@ -100,7 +100,7 @@ impl Judge {
     fn findings_of(&self, side: Side, judged: &Judged) -> Result<Arc<Vec<Finding>>> {
         self.findings.get(&(side, judged.clone()), || {
             let hits = |setting: &Setting| self.by_setting.get(&(side, setting.clone()), || self.hits(side, setting));
-            let hits: Vec<Result<Hits>> = judged.settings.par_iter().map(hits).collect();
+            let hits: Vec<Result<Hits>> = judged.settings.par_iter().with_max_len(1).map(hits).collect();
             let hits = hits.into_iter().collect::<Result<Vec<_>>>()?;
             let mut subjects: BTreeMap<_, Vec<(usize, &Hit)>> = BTreeMap::new();
             for (setting, (rule, hit)) in
@@ -141,9 +141,10 @@ impl Judge {
         };
         let target = configuration.target;
         let changed = target.live().filter_map(|new| {
-            let old = configuration.had(&new.id).filter(|old| old.object != new.object)?;
-            (target.find(&new.id)?.index == new.index)
-                .then(|| (old, new, self.comparer.compare(Some(old), new, target)))
+            let old = configuration
+                .had(&new.id)
+                .filter(|_| target.find(&new.id).is_some_and(|last| last.index == new.index))?;
+            Some((old, new, self.comparer.compare(Some(old), new, target)?))
         });
         let changed: Vec<_> = changed.collect();
 
@@ -199,7 +200,7 @@ fn is_meant_for(manifest: &Manifest, target: &Loaded) -> bool {
     let fits_profile = profiles.is_empty()
         || profiles.iter().any(|name| *name == &*setting.profile || !Profile::STEERING.contains(name));
     let fits_set = |name: &str| name == &*setting.feature_set || !target.operator.release.knows_feature_set(name);
-    fits_profile && steering.get(annotation::FEATURE_SET).is_none_or(|names| names.split(',').any(fits_set))
+    fits_profile && steering.feature_set.as_ref().is_none_or(|names| names.split(',').any(fits_set))
 }
 
 /// One cause is one finding: the first of the worst hits speaks, and the others add places and configurations.

@@ -52,7 +52,8 @@ impl Payload {
             files[payload].push(source);
         }
         let build = |((metadata, origin, has_own), files)| Self::new(metadata, origin, has_own, files);
-        heads.into_iter().zip(files).map(build).collect()
+        let payloads: Vec<_> = heads.into_par_iter().zip(files).map(build).collect();
+        payloads.into_iter().collect()
     }
 
     fn new(metadata: Metadata, origin: source::Origin, has_own: bool, files: Vec<Source>) -> Result<Self> {

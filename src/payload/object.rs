@@ -46,9 +46,9 @@ pub fn volumes<'a>(namespace: &str, template: &'a Value) -> Vec<(Use<'a>, bool)>
 
 /// The role that a binding grants.
 pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
-    let name = binding.at("roleRef.name");
-    let role = match binding.at("roleRef.kind").text() {
-        _ if !id.is_any(kind::BINDINGS) => return None,
+    let reference = id.is_any(kind::BINDINGS).then(|| &binding["roleRef"])?;
+    let name = &reference["name"];
+    let role = match reference["kind"].text() {
         "Role" => ResourceId::new(kind::ROLE, &id.namespace, name.text()),
         _ => ResourceId::new(kind::CLUSTER_ROLE, "", name.text()),
     };

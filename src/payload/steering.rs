@@ -36,6 +36,11 @@ pub struct Steering {
     pub profiles: Vec<String>,
     pub exclusions: Vec<String>,
     pub capabilities: Capabilities,
+    pub feature_set: Option<String>,
+    pub feature_gate: Option<String>,
+    pub major_version: Option<String>,
+    is_tombstone: bool,
+    has_only_strings: bool,
 }
 
 impl Steering {
@@ -46,10 +51,16 @@ impl Steering {
             entries.filter_map(|entry| entry.key.strip_prefix(prefix).map(String::from)).collect()
         };
         let names = annotations[annotation::CAPABILITY].non_empty_text().into_iter().flat_map(|text| text.split('+'));
+        let text = |key: &str| annotations.get(key).map(|value| value.text().into());
         Self {
             profiles: switched_on(annotation::INCLUDE),
             exclusions: switched_on(annotation::EXCLUDE),
             capabilities: names.map(Into::into).collect(),
+            feature_set: text(annotation::FEATURE_SET),
+            feature_gate: text(annotation::FEATURE_GATE),
+            major_version: text(annotation::MAJOR_VERSION),
+            is_tombstone: annotations.get(annotation::DELETE).is_some(),
+            has_only_strings: annotations.entries().iter().all(|entry| entry.value.as_str().is_some()),
             annotations,
         }
     }
@@ -57,7 +68,7 @@ impl Steering {
     pub fn seen_by(&self, release: &Release) -> Annotations<'_> {
         let null_is_empty = release.does(Behaviour::NullAnnotationIsEmpty);
         let hides = |entry: &&Entry| entry.value.as_str().is_none() && !(null_is_empty && entry.value.is_null());
-        match self.entries().iter().find(hides) {
+        match self.entries().iter().take_while(|_| !self.has_only_strings).find(hides) {
             Some(entry) => Annotations::HiddenBy(entry),
             None if self.annotations.is_map() => Annotations::Readable,
             None => Annotations::Absent,
@@ -74,14 +85,14 @@ impl Steering {
 
     /// Each `feature-gate` entry: the gate, and whether it must be on.
     pub fn gates(&self) -> impl Iterator<Item = (&str, bool)> {
-        let entries = self.get(annotation::FEATURE_GATE).unwrap_or_default().split(',').map(str::trim);
+        let entries = self.feature_gate.as_deref().unwrap_or_default().split(',').map(str::trim);
         entries
             .filter(|entry| !entry.is_empty())
             .map(|entry| entry.strip_prefix('-').map_or((entry, true), |g| (g, false)))
     }
 
     pub fn is_tombstone(&self) -> bool {
-        self.get(annotation::DELETE).is_some()
+        self.is_tombstone
     }
 
     pub fn is_create_only(&self) -> bool {

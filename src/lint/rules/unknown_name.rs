@@ -53,7 +53,7 @@ fn problems(manifest: &Manifest, target: &Loaded) -> Vec<Problem> {
             separators.or_else(|| words::did_you_mean(name, &release.capabilities)),
         );
     }
-    let (sets, gates) = (steering.get(FEATURE_SET), steering.get(FEATURE_GATE));
+    let (sets, gates) = (steering.feature_set.as_deref(), steering.feature_gate.as_deref());
     for name in
         sets.filter(|_| target.does(Behaviour::SelectsByFeatureSet)).into_iter().flat_map(|sets| sets.split(','))
     {
