@@ -84,8 +84,11 @@ pub fn walk(
     }
     // Reading to the end makes the decompressor check its checksum.
     allowed.set(limit.most);
-    io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(|cause| damaged(place, cause))?;
-    Ok(position.get() >= end + BLOCK)
+    match io::copy(&mut archive.into_inner(), &mut io::sink()) {
+        // BSD tar pads what it writes to a pipe, and that follows the checksum.
+        Err(cause) if cause.to_string() != "invalid gzip header" => Err(damaged(place, cause)),
+        _ => Ok(position.get() >= end + BLOCK),
+    }
 }
 
 /// As [`walk`], for an archive that no digest vouches for: one cut between two entries would otherwise look whole.

@@ -42,10 +42,27 @@ impl Descriptor {
         self.annotations.as_ref()?.get("org.opencontainers.image.ref.name").map(String::as_str)
     }
 
-    fn platform(&self) -> Option<String> {
+    /// Docker keeps the repository in an annotation of its own.
+    pub fn is_named(&self, typed: &str) -> bool {
+        let full = self.annotations.as_ref().and_then(|all| all.get("io.containerd.image.name"));
+        let mut names = self.tag().into_iter().chain(full.map(String::as_str));
+        self.digest.to_string() == typed || names.any(|name| ends_in(name, typed))
+    }
+
+    pub fn platform(&self) -> Option<String> {
         let Platform { os, architecture, variant } = self.platform.as_ref()?;
         Some(format!("{os}/{architecture}{}", variant.as_ref().map(|name| format!("/{name}")).unwrap_or_default()))
     }
+}
+
+/// Whether `typed` is an image's name, or its last parts.
+pub fn ends_in(name: &str, typed: &str) -> bool {
+    name.strip_suffix(typed).is_some_and(|start| start.is_empty() || start.ends_with([':', '/']))
+}
+
+pub fn several_images<'a>(entries: impl IntoIterator<Item = &'a Descriptor>, place: &str) -> Error {
+    let names = entries.into_iter().map(|entry| entry.tag().map_or_else(|| entry.digest.to_string(), Into::into));
+    Error::several(format!("{place} holds several images; name one as oci:PATH:TAG"), names)
 }
 
 pub fn parse<T: serde::de::DeserializeOwned>(bytes: &[u8], place: &str) -> Result<T> {
@@ -79,10 +96,7 @@ pub fn choose<'a>(entries: &'a [Descriptor], access: &Access, place: &str) -> Re
     match entries {
         [] => Err(Error::at(place, "its index lists no image")),
         [only] if access.filter_by_os.is_none() || platforms.is_empty() => Ok(only),
-        _ if platforms.is_empty() => {
-            let names = entries.iter().map(|entry| entry.tag().map_or_else(|| entry.digest.to_string(), Into::into));
-            Err(Error::several(format!("{place} holds several images; name one as oci:PATH:TAG"), names))
-        }
+        _ if platforms.is_empty() => Err(several_images(entries, place)),
         _ => {
             let filter = access.platform_filter()?;
             let fits = |entry: &&Descriptor| entry.platform().is_some_and(|platform| filter.is_match(&platform));

@@ -70,14 +70,19 @@ pub fn read_oci(tree: &Tree, root: &str, tag: Option<&str>, access: &Access) -> 
     let mut entries = image::parse::<Manifest>(&tree.read_small(&path)?, &place)?.manifests.unwrap_or_default();
     if let Some(tag) = tag {
         let missing = Error::several(format!("{place} has no tag `{tag}`"), entries.iter().filter_map(Descriptor::tag));
-        entries.retain(|entry| entry.tag() == Some(tag) || entry.digest.to_string() == tag);
+        entries.retain(|entry| entry.is_named(tag));
         if entries.is_empty() {
             return Err(missing);
         }
     }
     entries.dedup_by(|a, b| a.digest == b.digest);
-    let digest = image::choose(&entries, access, &place)?.digest.clone();
-    Layout::Oci.read(tree, root, &Reference::Digest(digest), access)
+    let chosen = image::choose(&entries, access, &place)?;
+    // Unlike a manifest list, a layout may hold several releases for one platform.
+    let alike = || entries.iter().filter(|entry| entry.platform() == chosen.platform());
+    if alike().any(|entry| entry.digest != chosen.digest) {
+        return Err(image::several_images(alike(), &place));
+    }
+    Layout::Oci.read(tree, root, &Reference::Digest(chosen.digest.clone()), access)
 }
 
 #[derive(Deserialize)]
@@ -106,7 +111,9 @@ pub fn read_saved(tree: &Tree, root: &str, tag: Option<&str>, access: &Access) -
         return Layout::Dir.read(tree, root, &Reference::Tag(String::new()), access);
     }
     let images: Vec<SavedImage> = image::parse(&bytes, &place)?;
-    let named = |image: &&SavedImage| tag.is_none_or(|tag| image.repo_tags.iter().flatten().any(|t| t.ends_with(tag)));
+    let named = |image: &&SavedImage| {
+        tag.is_none_or(|tag| image.repo_tags.iter().flatten().any(|name| image::ends_in(name, tag)))
+    };
     let [image] = images.iter().filter(named).collect::<Vec<_>>()[..] else {
         let tags = images.iter().flat_map(|image| image.repo_tags.iter().flatten());
         return Err(Error::several(format!("{place}: name one of its images as docker-archive:PATH:TAG"), tags));

@@ -148,9 +148,16 @@ impl Address {
         let expanded = expansion(given, access)?;
         let spec = expanded.as_deref().or(given.strip_prefix("docker://")).unwrap_or(given);
         ImageName::parse(spec)?.map(Self::Registry).ok_or_else(|| {
-            Error::at(given, "no such file or folder").help(
-                "a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3",
+            let lacks_tag = ImageName::parse(&format!("{spec}:tag")).is_ok_and(|image| image.is_some());
+            Error::at(
+                given,
+                if lacks_tag {
+                    "no such file or folder, and a pull spec needs a tag or digest"
+                } else {
+                    "no such file or folder"
+                },
             )
+            .help("a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3")
         })
     }
 }

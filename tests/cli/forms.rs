@@ -152,3 +152,35 @@ fn a_bare_version_is_expanded_aloud() {
     let run = Sandbox::new().run("plan 4.18.3 --offline --filter-by-os arm64");
     run.refuses("4.18.3 is quay.io/openshift-release-dev/ocp-release:4.18.3-aarch64").says("not in the cache");
 }
+
+#[test]
+fn padding_after_a_compressed_archive_is_no_damage() {
+    let (sandbox, mut packed) = (Sandbox::new(), gzip(&tar(&sample(NEW))));
+    let checksum = packed.len() - 8;
+    packed.resize(packed.len() + 4096, 0);
+    sandbox.write("padded", &packed);
+    assert_is_the_sample(&sandbox, "padded");
+    packed[checksum] ^= 1;
+    sandbox.write("padded", &packed);
+    sandbox.run("plan padded").refuses("truncated or damaged");
+}
+
+#[test]
+fn a_layout_with_two_releases_for_one_platform_needs_a_name() {
+    let sandbox = Sandbox::new();
+    let [one, other] = ["clean/4.18.0", "clean/4.18.1"].map(|name| Image::of(&sample(name)));
+    let both = Image::index(&[("mips", &one), ("mips", &other)]);
+    let mut index: serde_json::Value = serde_json::from_slice(&both.blobs[&both.digest]).unwrap();
+    for (number, tag) in ["old", "new"].into_iter().enumerate() {
+        index["manifests"][number]["annotations"] = serde_json::json!({
+            "org.opencontainers.image.ref.name": tag,
+            "io.containerd.image.name": format!("registry.example/release:{tag}"),
+        });
+    }
+    sandbox.write_all("both", &both.oci_layout());
+    sandbox.write("both/index.json", index.to_string());
+    sandbox.run("plan both --filter-by-os mips").refuses("holds several images");
+    sandbox.run("plan oci:both:new").exits(0).says("4.18.1:");
+    sandbox.run("plan docker-archive:both:registry.example/release:old").exits(0).says("4.18.0:");
+    sandbox.run("plan oci:both:ew").refuses("has no tag `ew`");
+}

@@ -247,3 +247,33 @@ fn progress_is_told_up_to_each_layers_size() {
     );
     assert_eq!(*finished.lock().unwrap(), [2, 1].map(|layer| image().blobs[&image().layers[layer]].len() as u64));
 }
+
+#[test]
+fn a_redirect_within_the_registry_keeps_the_token_and_the_challenge_names_the_scope() {
+    let (registry, target) = start(|request| match with_tokens(request) {
+        Reply::Normal if !request.path.starts_with("/moved") => {
+            Reply::Status(307, format!("location: /moved{}", request.path))
+        }
+        Reply::Status(401, challenge) => Reply::Status(401, format!(r#"{challenge},scope="its-own""#)),
+        reply => reply,
+    });
+    let sandbox = Sandbox::new();
+    let auths = json!({
+        &registry.host: { "auth": encoded("reader:hunter2"), "identitytoken": "" },
+        format!("https://{}", registry.host): { "auth": encoded("reader:outdated") },
+        format!("{}/ocp", registry.host): { "auth": "", "email": "a@example.com" },
+    });
+    sandbox.write("secret.json", json!({ "auths": auths, "credHelpers": { &registry.host: "" } }).to_string());
+    assert_is_the_sample(&sandbox, &format!("{target} -a secret.json"));
+    assert_eq!(registry.times_asked_for("scope=its-own"), 1);
+}
+
+#[test]
+fn a_refusal_has_the_registrys_own_status_and_a_long_wait_is_left_to_the_caller() {
+    let (_registry, target) =
+        start(|request| if request.path.starts_with("/token") { status(403) } else { with_tokens(request) });
+    Sandbox::new().run(&format!("plan {target}")).refuses("refused the login (403 Forbidden)");
+    let (registry, target) = start(|_| Reply::Status(429, "retry-after: 600".into()));
+    Sandbox::new().run(&format!("plan {target}")).exits(3).says("asks to wait 600 s");
+    assert_eq!(registry.requests().len(), 1);
+}

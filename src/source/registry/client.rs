@@ -8,6 +8,7 @@ use docker_credential::DockerCredential;
 use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 use std::time::Duration;
+use ureq::ResponseExt;
 use ureq::http::Response;
 
 const ATTEMPTS: u32 = 4;
@@ -20,7 +21,8 @@ pub struct Client<'a> {
     agent: ureq::Agent,
     image: &'a ImageName,
     access: &'a Access,
-    scheme: Cell<&'static str>,
+    /// That of the first reply. A registry that has spoken TLS is never sent a login without it.
+    scheme: Cell<Option<&'static str>>,
     authorization: RefCell<Option<String>>,
 }
 
@@ -46,7 +48,7 @@ type Reply = Response<ureq::Body>;
 impl<'a> Client<'a> {
     pub fn new(image: &'a ImageName, access: &'a Access) -> Result<Self> {
         let agent = agent::new(&image.host, access)?;
-        Ok(Self { agent, image, access, scheme: Cell::new("https"), authorization: RefCell::default() })
+        Ok(Self { agent, image, access, scheme: Cell::default(), authorization: RefCell::default() })
     }
 
     /// `consume` runs again if the body is cut off.
@@ -75,7 +77,7 @@ impl<'a> Client<'a> {
             self.authorization.replace(Some(self.answer_challenge(&reply, login.as_ref())?));
             reply = self.request(path)?;
             if matches!(reply.status().as_u16(), 401 | 403) {
-                return Err(self.refused(login.as_ref()).into());
+                return Err(self.refused(&reply, login.as_ref()).into());
             }
         }
         let reply = self.accepted(reply, path)?;
@@ -88,20 +90,28 @@ impl<'a> Client<'a> {
     fn request(&self, path: &str) -> Result<Reply, Setback> {
         let ImageName { host, repository, .. } = self.image;
         let host = if host == "docker.io" { "registry-1.docker.io" } else { host };
-        let send = |scheme: &str| {
-            let request = self.agent.get(format!("{scheme}://{host}/v2/{repository}/{path}")).header("accept", ACCEPT);
-            match self.authorization.borrow().as_ref() {
-                Some(authorization) => request.header("authorization", authorization).call(),
-                None => request.call(),
-            }
+        let send = |scheme| {
+            let (origin, path) = (format!("{scheme}://{host}/"), format!("v2/{repository}/{path}"));
+            let reply = self.call(&format!("{origin}{path}"))?;
+            self.scheme.set(Some(scheme));
+            // A redirect drops the login, which the registry itself may still want.
+            let landed = reply.get_uri().to_string();
+            let stayed = landed.strip_prefix(&origin).is_some_and(|rest| rest != path);
+            if reply.status() == 401 && stayed { self.call(&landed) } else { Ok(reply) }
         };
-        match send(self.scheme.get()) {
-            Err(_) if self.access.insecure && self.scheme.get() == "https" => {
-                send("http").inspect(|_| self.scheme.set("http"))
-            }
-            sent => sent,
+        match self.scheme.get() {
+            Some(scheme) => send(scheme),
+            None => send("https").or_else(|error| if self.access.insecure { send("http") } else { Err(error) }),
         }
         .map_err(|error| self.setback(error))
+    }
+
+    fn call(&self, url: &str) -> Result<Reply, ureq::Error> {
+        let request = self.agent.get(url).header("accept", ACCEPT);
+        match self.authorization.borrow().as_ref() {
+            Some(authorization) => request.header("authorization", authorization).call(),
+            None => request.call(),
+        }
     }
 
     fn accepted(&self, reply: Reply, what: &str) -> Result<Reply, Setback> {
@@ -110,7 +120,8 @@ impl<'a> Client<'a> {
             200 => return Ok(reply),
             408 | 429 | 500 | 502..=504 => {
                 let wait = header(&reply, "retry-after").and_then(|wait| wait.parse().ok()).map(Duration::from_secs);
-                return Err(Setback::Temporary { cause: format!("it answers {status}"), wait });
+                let later = wait.map(|wait| format!(", and asks to wait {} s", wait.as_secs())).unwrap_or_default();
+                return Err(Setback::Temporary { cause: format!("it answers {status}{later}"), wait });
             }
             404 => match what.split_once('/') {
                 Some(("manifests", name)) => format!("tag or digest `{name}` not found in the registry ({status})"),
@@ -134,14 +145,14 @@ impl<'a> Client<'a> {
         let headers = reply.headers().get_all("www-authenticate").iter().filter_map(|value| value.to_str().ok());
         let mut challenges = headers.flat_map(http_auth::ChallengeParser::new).flatten();
         let Some(bearer) = challenges.find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer")) else {
-            return basic.ok_or_else(|| self.refused(login).into());
+            return basic.ok_or_else(|| self.refused(reply, login).into());
         };
         let parameter = |name: &str| {
             let found = bearer.params.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
             found.map(|(_, value)| value.to_unescaped())
         };
         let (realm, service) = (parameter("realm").unwrap_or_default(), parameter("service"));
-        let scope = format!("repository:{}:pull", self.image.repository);
+        let scope = parameter("scope").unwrap_or_else(|| format!("repository:{}:pull", self.image.repository));
         let query = service.iter().map(|service| ("service", service.as_str())).chain([("scope", scope.as_str())]);
         let sent = match (credential, basic) {
             (Some(DockerCredential::IdentityToken(token)), _) => {
@@ -153,7 +164,7 @@ impl<'a> Client<'a> {
         };
         let reply = sent.map_err(|error| self.setback(error))?;
         if matches!(reply.status().as_u16(), 400 | 401 | 403) {
-            return Err(self.refused(login).into());
+            return Err(self.refused(&reply, login).into());
         }
         let bytes = self.accepted(reply, "the login service")?.body_mut().read_to_vec();
         let grant: serde_json::Value = serde_json::from_slice(&bytes.map_err(|e| self.setback(e))?).unwrap_or_default();
@@ -161,8 +172,8 @@ impl<'a> Client<'a> {
         Ok(format!("Bearer {}", token.ok_or_else(|| Error::at(self.image, "the login service sent no token"))?))
     }
 
-    fn refused(&self, login: Option<&Login>) -> Error {
-        let error = Error::at(self.image, "the registry refused the login (401 Unauthorized)");
+    fn refused(&self, reply: &Reply, login: Option<&Login>) -> Error {
+        let error = Error::at(self.image, format!("the registry refused the login ({})", reply.status()));
         match login {
             Some(login) => error.help(format!("check the credentials in {}", login.file.display())),
             None => {

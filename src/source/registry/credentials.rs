@@ -56,7 +56,7 @@ fn search(path: &Path, image: &ImageName) -> Result<Option<Login>> {
         docker_credential::get_credential_from_reader(chosen.as_bytes(), &image.host)
     };
     let login = |credential| Some(Login { credential, file: path.into() });
-    if let Some(helper) = config["credHelpers"].get(&image.host) {
+    if let Some(helper) = config["credHelpers"].get(&image.host).filter(|helper| *helper != "") {
         return match retrieve("credHelpers", helper) {
             Ok(credential) => Ok(login(credential)),
             Err(docker_credential::CredentialRetrievalError::HelperFailure { stdout, .. })
@@ -70,13 +70,24 @@ fn search(path: &Path, image: &ImageName) -> Result<Option<Login>> {
     // `.dockercfg` is the `auths` map alone.
     let auths = config.get("auths").unwrap_or(&config).as_object().into_iter().flatten();
     let name = format!("{}/", image.name());
-    let fitting = auths.filter(|(_, entry)| entry.as_object().is_some_and(|entry| !entry.is_empty())).filter_map(
-        |(key, entry)| {
-            let key = key.split_once("://").map_or(key.as_str(), |(_, url)| url.split('/').next().unwrap_or(url));
-            name.starts_with(&format!("{}/", key.trim_end_matches('/'))).then_some((key, entry))
-        },
-    );
-    let Some((key, entry)) = fitting.max_by_key(|(key, _)| key.len()) else { return Ok(None) };
+    let fitting = auths.filter_map(|(key, entry)| {
+        let host = key.split_once("://").and_then(|(_, url)| url.split('/').next());
+        let key = host.unwrap_or(key).trim_end_matches('/');
+        let key = if key == "index.docker.io" { "docker.io" } else { key };
+        name.starts_with(&format!("{key}/")).then_some((key, host.is_none(), secrets(entry)?))
+    });
+    let Some((key, _, entry)) = fitting.max_by_key(|&(key, is_exact, _)| (key.len(), is_exact)) else {
+        return Ok(None);
+    };
     let unreadable = |_| Error::at(path.display(), format!("the entry for {key} is not base64 of USER:PASSWORD"));
-    retrieve("auths", entry).map(login).map_err(unreadable)
+    retrieve("auths", &entry).map(login).map_err(unreadable)
+}
+
+/// Tools leave entries with only an email address, or with empty fields, which hold no login.
+fn secrets(entry: &Value) -> Option<Value> {
+    let mut fields = entry.as_object()?.clone();
+    fields.retain(|name, value| {
+        ["auth", "identitytoken", "username", "password"].contains(&name.as_str()) && *value != ""
+    });
+    (!fields.is_empty()).then(|| fields.into())
 }
