@@ -158,9 +158,10 @@ impl ResourceId {
             },
             (None, _) => {
                 let mut error = Error::new(format!("no manifest defines `{typed}`"));
-                let as_typed = |id: &&Self| match typed.matches('/').count() {
-                    0 | 1 => id.short(),
-                    2 => id.qualified(),
+                let as_typed = |id: &&Self| match *typed.split('/').collect::<Vec<_>>() {
+                    [kind, _] if id.has_kind(kind) => format!("{kind}/{}", id.name),
+                    [_] | [_, _] => id.short(),
+                    [_, _, _] => id.qualified(),
                     _ => id.to_string(),
                 };
                 error.help.extend(words::did_you_mean(typed, known.iter().map(as_typed)));

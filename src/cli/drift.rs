@@ -1,7 +1,6 @@
 use super::options::{FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::base::Result;
-use crate::cluster;
 use crate::drift::{Dump, Owners};
 use crate::report::Journey;
 use crate::report::drift::{DriftReport, drift};
@@ -30,15 +29,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let mut description = context.description(&self.subject.cluster)?;
+        let description = context.description(&self.subject.cluster)?;
         let payloads = context.open([self.payload], &self.subject)?;
         let owners = Owners::read(&self.owners, &payloads[0].version)?;
         let inputs = context.inputs(&self.live)?;
         let dump = Dump::read(&inputs, &payloads[0], &owners)?;
-        // A dump that holds the ClusterVersion also describes its cluster.
-        if dump.has_cluster_version && self.subject.cluster.files.is_empty() {
-            description = description.or(cluster::read_among(&inputs)?);
-        }
+        let description = description.or(dump.cluster(&inputs, &self.subject.cluster)?);
         let journey = Journey::new(&Journey::judges(&payloads), &description)?;
         context.report(&drift(&journey, &dump, &owners), &self.output, self.fail_on.level())
     }

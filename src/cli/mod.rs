@@ -79,6 +79,9 @@ impl Command {
 
 /// Runs one command line, whose first item is the program's name.
 ///
+/// Like the binary, it goes by the process's current folder and environment: for relative paths, `.cvosim.yaml`,
+/// credentials and the cache.
+///
 /// ```
 /// let (mut output, mut errors) = (Vec::new(), Vec::new());
 /// let exit = cvosim::run(["cvosim", "demo", "-o", "json"], cvosim::Streams::new(&mut output, &mut errors));

@@ -98,6 +98,8 @@ impl Subject {
 pub struct Target {
     /// A folder, an archive, a pull spec or a version
     payload: String,
+    #[arg(hide = true, value_name = "SECOND", value_parser = |_: &str| Err::<String, _>("give the outgoing payload with --from"))]
+    _second: Option<String>,
     /// The payload that clusters update from
     #[arg(long)]
     from: Option<String>,

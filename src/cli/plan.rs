@@ -1,4 +1,4 @@
-use super::options::{FailOn, Output, Subject, Target};
+use super::options::{ConfigFlag, FailOn, Output, Subject, Target};
 use super::{Context, Exit};
 use crate::base::Result;
 use crate::cvo::Mode;
@@ -22,12 +22,14 @@ pub struct Arguments {
     #[command(flatten)]
     fail_on: FailOn,
     #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
     subject: Subject,
 }
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let journey = context.journey(self.target.names(), &self.subject)?;
-        context.report(&plan(&journey, self.mode, &self.fail)?, &self.output, self.fail_on.level())
+        let (config, journey) = (self.config.read()?, context.journey(self.target.names(), &self.subject)?);
+        context.report(&plan(&journey, &config, self.mode, &self.fail)?, &self.output, self.fail_on.level())
     }
 }

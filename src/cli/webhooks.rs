@@ -1,4 +1,4 @@
-use super::options::{FailOn, Output, Subject};
+use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::base::{Error, Result};
 use crate::finding::Level;
@@ -26,6 +26,8 @@ pub struct Arguments {
     #[command(flatten)]
     fail_on: FailOn,
     #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
     subject: Subject,
 }
 
@@ -33,14 +35,15 @@ impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
         let (cert_dir, olm, path) =
             (self.cert_dir.as_deref(), Olm::of(self.release.as_deref())?, Path::new(&self.source));
+        let config = self.config.read()?;
         let report = if path.exists() && !source::holds_payload(path) {
             let neither = || Error::at(&self.source, "found neither a payload nor a ClusterServiceVersion");
-            webhooks::of_bundle(&Bundle::read(Input::Path(path))?.ok_or_else(neither)?, &olm, cert_dir)
+            webhooks::of_bundle(&Bundle::read(Input::Path(path))?.ok_or_else(neither)?, &olm, cert_dir, &config)
         } else {
             if self.release.is_some() {
                 context.say(Level::Warning, "--release is for bundles; a payload has its own", &[]);
             }
-            webhooks::of_payload(&context.journey([self.source], &self.subject)?, cert_dir)
+            webhooks::of_payload(&context.journey([self.source], &self.subject)?, cert_dir, &config)
         };
         context.report(&report, &self.output, self.fail_on.level())
     }

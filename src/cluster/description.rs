@@ -49,6 +49,8 @@ pub struct Flags {
 pub struct Given<T> {
     pub value: T,
     pub source: String,
+    /// A person typed it, as a flag or in a scenario, so it is read loosely and narrows what is judged.
+    pub is_flag: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -140,8 +142,15 @@ impl Description {
 
 impl From<&Flags> for Description {
     fn from(flags: &Flags) -> Self {
-        fn given<T>(flag: &str, value: Option<T>) -> Option<Given<T>> {
-            value.map(|value| Given { value, source: format!("--{flag}") })
+        Self::of_flags(flags, &|flag| format!("--{flag}"))
+    }
+}
+
+impl Description {
+    /// `source` says where a flag was given, by its name.
+    pub fn of_flags(flags: &Flags, source: &dyn Fn(&str) -> String) -> Self {
+        fn given<T>(source: String, value: Option<T>) -> Option<Given<T>> {
+            value.map(|value| Given { value, source, is_flag: true })
         }
         let list = |items: &Option<Vec<String>>| -> Option<Vec<String>> {
             Some(
@@ -156,14 +165,14 @@ impl From<&Flags> for Description {
         };
         let exact = list(&flags.feature_gates).map(|names| names.iter().map(|name| name.as_str().into()).collect());
         Self {
-            base: given("baseline", flags.baseline.clone().map(Base::Baseline)),
-            additional: given("enable", list(&flags.enable)),
-            already_enabled: given("already-enabled", list(&flags.already_enabled)),
-            profile: given("profile", flags.profile.clone()),
-            feature_set: given("feature-set", flags.feature_set.clone()),
-            gates: given("feature-gates", exact.map(|exact| Gates { exact: Some(exact), ..Gates::default() })),
-            exclusion: given("exclude", flags.exclude.as_ref().map(|name| name.trim().to_lowercase())),
-            unmanaged: given("unmanaged", list(&flags.unmanaged)),
+            base: given(source("baseline"), flags.baseline.clone().map(Base::Baseline)),
+            additional: given(source("enable"), list(&flags.enable)),
+            already_enabled: given(source("already-enabled"), list(&flags.already_enabled)),
+            profile: given(source("profile"), flags.profile.clone()),
+            feature_set: given(source("feature-set"), flags.feature_set.clone()),
+            gates: given(source("feature-gates"), exact.map(|exact| Gates { exact: Some(exact), ..Gates::default() })),
+            exclusion: given(source("exclude"), flags.exclude.as_ref().map(|name| name.trim().to_lowercase())),
+            unmanaged: given(source("unmanaged"), list(&flags.unmanaged)),
             force: flags.force,
             ..Self::default()
         }

@@ -21,6 +21,8 @@ pub enum Witness {
     HostedCluster,
     Infrastructure,
     ClusterOperator,
+    /// The install-config that a cluster keeps.
+    ConfigMap,
     InstallConfig,
 }
 
@@ -57,12 +59,17 @@ pub fn read(fields: &Fields<'_>, object: &Value, kind: &str) -> Result<Option<Fa
         "ConfigMap" if name == "cluster-config-v1" => {
             let (text, path) = (object.at("data.install-config").text(), format!("{} (install-config)", place()));
             let documents = yaml::read_stream(text, &path)?;
-            return documents.first().map_or(Ok(None), |config| read(&Fields::new(&path, text), config, ""));
+            let Some(config) = documents.first().filter(|config| is_install_config(config)) else { return Ok(None) };
+            (Witness::ConfigMap, install_config(&Fields::new(&path, text), config)?)
         }
-        "" if object.get("baseDomain").is_some() => (Witness::InstallConfig, install_config(fields, object)?),
+        "" if is_install_config(object) => (Witness::InstallConfig, install_config(fields, object)?),
         _ => return Ok(None),
     };
     Ok(Some(Fact { witness, place: place(), description }))
+}
+
+fn is_install_config(object: &Value) -> bool {
+    object.get("baseDomain").is_some()
 }
 
 fn or_default(name: String, default: &str) -> String {

@@ -23,7 +23,7 @@ impl<'a> Fields<'a> {
     /// `value`, as given under `path` in `object`, or by the absence of that.
     pub fn given<T>(&self, object: &Value, path: &str, value: T) -> Option<Given<T>> {
         let written = Some(object.at(path)).filter(|written| !written.is_null());
-        Some(Given { value, source: self.place(written.unwrap_or(object).span) })
+        Some(Given { value, source: self.place(written.unwrap_or(object).span), is_flag: false })
     }
 
     /// The value under a path of keys, refusing a key that is nearly the right one.

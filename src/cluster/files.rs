@@ -9,19 +9,6 @@ use crate::source::dump::{self, Input, Position};
 use crate::yaml::Value;
 use std::collections::BTreeMap;
 
-/// Most of an Insights archive's objects lack a kind, which their path gives.
-fn insights_kind(path: &str) -> Option<&'static str> {
-    const KINDS: [(&str, &str); 5] = [
-        ("version.json", "ClusterVersion"),
-        ("featuregate.json", "FeatureGate"),
-        ("infrastructure.json", "Infrastructure"),
-        ("pod/openshift-cluster-version/", "Pod"),
-        ("clusteroperator/", "ClusterOperator"),
-    ];
-    let fits = |start: &str| path.strip_prefix(start).is_some_and(|rest| !rest.contains('/'));
-    KINDS.iter().find(|(start, _)| fits(start)).map(|(_, kind)| *kind)
-}
-
 fn is_wanted(position: Position<'_>) -> bool {
     const GATHERED: [&str; 7] = [
         "cluster-scoped-resources/config.openshift.io/clusterversions",
@@ -34,13 +21,12 @@ fn is_wanted(position: Position<'_>) -> bool {
     ];
     match position {
         Position::Gathered(path) => GATHERED.iter().any(|start| path.starts_with(start)),
-        Position::Insights(path) => insights_kind(path).is_some(),
-        Position::Loose => true,
+        Position::Insights { .. } | Position::Loose => true,
     }
 }
 
 fn facts_of(file: &ParsedFile) -> Result<Vec<Fact>> {
-    let by_path = if let Position::Insights(path) = dump::position(&file.inner) { insights_kind(path) } else { None };
+    let by_path = if let Position::Insights { kind, .. } = dump::position(&file.inner) { Some(kind) } else { None };
     let fields = Fields::new(&file.path, &file.text);
     let read = |object: &Value| facts::read(&fields, object, object["kind"].as_str().or(by_path).unwrap_or_default());
     file.objects().iter().filter_map(|object| read(object).transpose()).collect()
@@ -114,7 +100,7 @@ fn split(facts: Vec<(String, Fact)>, depth: usize, fleet: &mut Vec<(String, Desc
     let of = |witness| facts.iter().map(|(_, fact)| fact).filter(move |fact| fact.witness == witness);
     let unnamed = |witness| of(witness).filter(|fact| fact.description.cluster_id.is_none()).count();
     let is_one = [Witness::ClusterVersion, Witness::HostedCluster].into_iter().all(|witness| unnamed(witness) <= 1)
-        && (depth > 0 || of(Witness::InstallConfig).count() <= 1)
+        && of(Witness::InstallConfig).count() <= 1
         && distinct_clusters(facts.iter().map(|(_, fact)| fact)).is_empty();
     if is_one {
         let main = facts.iter().map(|(_, fact)| fact).filter(|fact| is_cluster(fact)).min_by_key(|fact| fact.witness);

@@ -46,7 +46,9 @@ pub enum Base<Name, Names> {
 /// One value of the description, and where it came from.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ClusterValue {
+    /// That of its flag, or `version`.
     pub name: &'static str,
+    /// As the flag takes it, so a list has commas and may be empty. In words where no flag could say it.
     pub value: String,
     /// A flag or a file; absent if the value was assumed.
     #[serde(skip_serializing_if = "Option::is_none")]

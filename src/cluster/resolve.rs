@@ -48,7 +48,10 @@ impl Description {
         let counts_now = |name: &Capability| !is_updating || first.release.capabilities.contains(name);
         let (already_enabled, enabled_by_update) = enabled.into_iter().flatten().partition(counts_now);
         let mut warnings = self.warnings(payloads);
-        let unmanaged = check(&self.unmanaged, |names| unmanaged(names, payloads, &setting.profile, &mut warnings))?;
+        let unmanaged = check(&self.unmanaged, |names| {
+            unmanaged(names, is_flag(&self.unmanaged), payloads, &setting.profile, &mut warnings)
+        })?;
+        warnings.extend(unknown_gates(&setting.gates, payloads));
         let mut cluster = Cluster {
             only_exclusion: is_flag(&self.exclusion).then(|| setting.exclusion.clone()),
             setting,
@@ -78,8 +81,13 @@ impl Description {
         if let Some(runs) =
             self.version().filter(|runs| runs.value != first && !(payloads.len() == 1 && target == Some(&first)))
         {
+            let alone = if payloads.len() == 1 {
+                "; what an update turns on counts only if its outgoing payload is given too"
+            } else {
+                ""
+            };
             warnings.push(format!(
-                "the cluster's version is {} ({}), and the payload's is {first}",
+                "the cluster's version is {} ({}), and the payload's is {first}{alone}",
                 runs.value, runs.source
             ));
         }
@@ -96,7 +104,6 @@ impl Description {
 
     fn values(&self, cluster: &Cluster) -> Vec<ClusterValue> {
         fn value<T>(name: &'static str, given: &Option<Given<T>>, value: String) -> ClusterValue {
-            let value = if value.is_empty() { "none".into() } else { value };
             ClusterValue {
                 name,
                 value,
@@ -138,7 +145,7 @@ fn check<T, U>(given: &Option<Given<T>>, convert: impl FnOnce(&T) -> Result<U>) 
 }
 
 fn is_flag<T>(given: &Option<Given<T>>) -> bool {
-    given.as_ref().is_some_and(|given| given.source.starts_with("--"))
+    given.as_ref().is_some_and(|given| given.is_flag)
 }
 
 fn profile(name: &str, payloads: &[&Payload]) -> Result<Profile> {
@@ -166,8 +173,17 @@ fn respelt_gates(gates: &Gates, payloads: &[&Payload]) -> Gates {
     Gates { exact, ..gates.clone() }
 }
 
+fn unknown_gates(gates: &Gates, payloads: &[&Payload]) -> Option<String> {
+    let exact = gates.exact.as_ref()?;
+    let known: BTreeSet<&str> = payloads.iter().flat_map(|payload| payload.named_gates()).collect();
+    let unknown: Vec<_> = exact.iter().filter(|gate| !known.contains(&***gate)).collect();
+    let hint = words::did_you_mean(unknown.first()?, &known).map(|hint| format!("; {hint}")).unwrap_or_default();
+    Some(format!("no manifest names the gate {}{hint}", words::some_of(unknown.iter().map(words::quoted), 3)))
+}
+
 fn unmanaged(
     names: &[String],
+    is_typed: bool,
     payloads: &[&Payload],
     profile: &Profile,
     warnings: &mut Vec<String>,
@@ -180,11 +196,15 @@ fn unmanaged(
     let known = || readings.iter().flat_map(|reading| &reading.manifests).map(|manifest| &manifest.id);
     let mut resolve = |name: &String| match name.parse::<ResourceId>() {
         Ok(id) if is_known(&id) || is_known(&id.without_namespace()) => Ok(id),
-        // An override that names nothing still makes the cluster not upgradeable.
-        Ok(id) => Ok(ResourceId::resolve(name, known()).unwrap_or_else(|_| {
-            warnings.push(format!("the override {id} names no manifest"));
-            id
-        })),
+        Ok(id) => Ok(match ResourceId::resolve(name, known()) {
+            Ok(meant) if is_typed => meant,
+            // The operator matches exactly, and an override that names nothing still makes the cluster not upgradeable.
+            meant => {
+                let hint = meant.map(|meant| format!("; the operator would take {meant}")).unwrap_or_default();
+                warnings.push(format!("the override {id} names no manifest{hint}"));
+                id
+            }
+        }),
         Err(_) => ResourceId::resolve(name, known()),
     };
     names.iter().map(&mut resolve).collect()

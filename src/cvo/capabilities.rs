@@ -34,6 +34,16 @@ pub enum Cause {
 }
 
 impl Cause {
+    pub const ALL: [Self; 7] = [
+        Self::Overlap,
+        Self::AnnotationAdded,
+        Self::CarveOut,
+        Self::Forced,
+        Self::AlwaysEnabled,
+        Self::Baseline,
+        Self::Listed,
+    ];
+
     pub fn is_bug(self) -> bool {
         matches!(self, Self::Overlap | Self::AnnotationAdded)
     }

@@ -133,7 +133,8 @@ impl Mask {
 
 pub struct Comparer {
     masks: [Mask; 2],
-    done: Memo<(Option<usize>, usize), Option<Arc<Comparison>>>,
+    /// By the two manifests and the target's CRD for them, whose variants may differ in what they prune.
+    done: Memo<[Option<usize>; 3], Option<Arc<Comparison>>>,
 }
 
 impl Comparer {
@@ -143,7 +144,8 @@ impl Comparer {
 
     /// None if the two are equal. `old` is none for a resource that is added.
     pub fn compare(&self, old: Option<&Manifest>, new: &Manifest, target: &Loaded) -> Option<Arc<Comparison>> {
-        self.done.get(&(old.map(Manifest::address), new.address()), || {
+        let definition = target.definition_of(&new.id).map(|task| &**task);
+        self.done.get(&[old, Some(new), definition].map(|manifest| manifest.map(Manifest::address)), || {
             if old.is_some_and(|old| old.object == new.object) {
                 return None;
             }
@@ -180,10 +182,11 @@ impl Comparer {
             }
         }
         let left = if notable.is_empty() { Vec::new() } else { left_undone(old, new, target) };
+        let paths =
+            |is_reorder| left.iter().filter(|left| left.is_reorder == is_reorder).map(|left| &*left.path.0).collect();
+        let left = [false, true].map(paths);
         let change = |difference: Difference| {
-            let is_left =
-                |left: &Difference| left.is_reorder == difference.is_reorder && left.path.overlaps(&difference.path);
-            let undelivered = left.iter().any(is_left);
+            let undelivered = difference.path.overlaps_any(&left[usize::from(difference.is_reorder)]);
             FieldChange { undelivered, ..FieldChange::new(without_secrets(&new.id, difference)) }
         };
         Comparison { fields: notable.into_iter().map(change).collect(), routine, concerns: Vec::new() }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Beyond this many grants in one rule, the rule is reported whole.
+/// A rule's grants are the product of its lists, so they need a bound.
 const MOST_GRANTS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -38,7 +38,12 @@ impl Topic {
 pub struct Concern {
     pub topic: Topic,
     pub detail: String,
+    /// It leads its topic's list.
+    #[serde(skip)]
+    pub is_grave: bool,
 }
+
+const ALL_RIGHTS: &str = "cluster-admin";
 
 pub fn find(old: Option<&Manifest>, new: &Manifest, fields: &[FieldChange]) -> Vec<Concern> {
     let found = match (old, (new.id.group.as_str(), new.id.kind.as_str())) {
@@ -57,7 +62,8 @@ pub fn find(old: Option<&Manifest>, new: &Manifest, fields: &[FieldChange]) -> V
         (None, kind::CRON_JOB) => Some((Topic::NewJob, format!("runs at {}", new.object.at("spec.schedule")))),
         _ => None,
     };
-    found.into_iter().map(|(topic, detail)| Concern { topic, detail }).collect()
+    let is_grave = object::bound_role(&new.id, &new.object).is_some_and(|role| role.id.name == ALL_RIGHTS);
+    found.into_iter().map(|(topic, detail)| Concern { topic, detail, is_grave }).collect()
 }
 
 fn removals(fields: &[FieldChange]) -> Option<String> {
@@ -96,7 +102,10 @@ fn new_grants(old: &Manifest, new: &Manifest) -> Option<String> {
             rule["apiGroups"].texts().flat_map(|group| rule["resources"].texts().map(move |name| (Some(group), name)));
         let targets = resources.chain(rule["nonResourceURLs"].texts().map(|url| (None, url)));
         let grants = targets.flat_map(|target| rule["verbs"].texts().map(move |verb| (target, verb)));
-        for ((group, name), verb) in grants.take(MOST_GRANTS) {
+        if grants.clone().nth(MOST_GRANTS).is_some() {
+            return Some("has a new rule that is too large to compare".into());
+        }
+        for ((group, name), verb) in grants {
             let had = old.object["rules"].items().iter().filter(reaches).any(|old| {
                 lists(&old["verbs"], verb)
                     && group.map_or_else(
@@ -130,6 +139,6 @@ fn new_subjects(old: Option<&Manifest>, new: &Manifest) -> Option<(Topic, String
     let role = |binding: &Manifest| object::bound_role(&binding.id, &binding.object).map(|role| role.id);
     let had = old.filter(|old| role(old) == role(new)).map(subjects).unwrap_or_default();
     let (gained, role) = (&subjects(new) - &had, role(new)?);
-    let topic = if old.is_some() || role.name == "cluster-admin" { Topic::WiderRbac } else { Topic::NewRbac };
+    let topic = if old.is_some() || role.name == ALL_RIGHTS { Topic::WiderRbac } else { Topic::NewRbac };
     (!gained.is_empty()).then(|| (topic, format!("grants {} to {}", role.short(), words::all_of(gained))))
 }

@@ -51,7 +51,7 @@ pub struct Preparation {
     pub admin_acks: Vec<AdminAck>,
     /// The CredentialsRequests that are new or changed.
     pub credentials: Vec<ResourceId>,
-    /// Absent if the payloads name no node image.
+    /// Null if the payloads name no node image.
     pub node_image_changes: Option<bool>,
 }
 

@@ -29,6 +29,8 @@ pub fn filled_in_by(id: &ResourceId, manifest: &Value, live: &Value, difference:
         _ if path.is_under("metadata.ownerReferences") && difference.after.is_none() => (key == "controller"
             || is_set("metadata.annotations", annotation::CREATE_ONLY))
         .then_some("whoever created it"),
+        // An operator that makes its own ClusterOperator knows nothing of these.
+        kind::CLUSTER_OPERATOR if annotation::steers(key) && difference.after.is_none() => Some("whoever created it"),
         _ if path.is_under("metadata") => added.filter(|_| difference.before.is_none()).map(|(_, who)| *who),
         _ if injects_ca && ["caBundle", "service-ca.crt"].contains(&key) => Some("the service CA operator"),
         kind::SERVICE_ACCOUNT if path.is_under("secrets") || path.is_under("imagePullSecrets") => {

@@ -3,6 +3,7 @@
 use super::Owner;
 use crate::base::{Error, Result};
 use crate::cluster::objects::{self, ParsedFile};
+use crate::cluster::{self, Description, Flags};
 use crate::payload::Payload;
 use crate::release::Profile;
 use crate::resource::{ResourceId, kind};
@@ -22,7 +23,7 @@ pub struct Dump {
     /// How many objects it holds, wanted or not.
     pub size: usize,
     pub cluster_version_uid: Option<String>,
-    pub has_cluster_version: bool,
+    has_cluster_version: bool,
     /// The kinds and namespaces that a must-gather lists in full, as ids without a name.
     complete: HashSet<ResourceId>,
 }
@@ -57,7 +58,8 @@ impl Dump {
     fn of(file: &ParsedFile, wanted: &HashSet<ResourceId>) -> Self {
         let mut dump = Self::default();
         let position = dump::position(&file.inner);
-        for value in file.objects() {
+        // Insights anonymises its objects.
+        for value in file.objects().into_iter().filter(|_| !matches!(position, Position::Insights { .. })) {
             let id = ResourceId::of(&value);
             dump.size += usize::from(!id.kind.is_empty() && !id.name.is_empty());
             dump.has_cluster_version |= id.kind == "ClusterVersion";
@@ -84,6 +86,15 @@ impl Dump {
         dump
     }
 
+    /// A dump that holds the ClusterVersion also describes its cluster, unless `flags` name files for that.
+    pub fn cluster(&self, inputs: &[Input<'_>], flags: &Flags) -> Result<Description> {
+        if self.has_cluster_version && flags.files.is_empty() {
+            cluster::read_among(inputs)
+        } else {
+            Ok(Description::default())
+        }
+    }
+
     /// The server drops the namespace that a manifest gives a cluster-scoped object.
     pub fn find(&self, id: &ResourceId) -> Option<&LiveObject> {
         self.objects.get(id).or_else(|| self.objects.get(&id.without_namespace()))
@@ -95,13 +106,12 @@ impl Dump {
     }
 }
 
-/// Insights anonymises its objects, and pods and events are most of a must-gather's YAML.
+/// Pods and events are most of a must-gather's YAML.
 fn may_hold_managed_objects(position: Position<'_>) -> bool {
     match position {
         Position::Gathered(path) => {
             !path.contains("/pods/") && !path.ends_with("/pods.yaml") && !path.ends_with("/events.yaml")
         }
-        Position::Insights(_) => false,
-        Position::Loose => true,
+        Position::Insights { .. } | Position::Loose => true,
     }
 }

@@ -28,7 +28,7 @@ pub struct ConfigFile {
 #[serde(deny_unknown_fields)]
 struct Suppression {
     rule: RuleName,
-    /// In full or short form. Without it, every resource.
+    /// In full or short form, or empty for a finding about the whole release. Without it, every resource.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     resource: Option<String>,
     /// The finding's `about`, such as a capability. Without it, any.
@@ -71,8 +71,9 @@ checked_text!(Reason, |reason| match reason.trim() {
 
 impl Suppression {
     fn matches(&self, finding: &Finding) -> bool {
-        let names = |resource: &String| {
-            finding.id.as_ref().is_some_and(|id| id.to_string() == *resource || id.answers_to(resource.trim()))
+        let names = |resource: &String| match &finding.id {
+            Some(id) => id.to_string() == *resource || id.answers_to(resource.trim()),
+            None => resource.is_empty(),
         };
         self.rule.0 == finding.rule
             && self.about.as_ref().is_none_or(|about| about.trim().eq_ignore_ascii_case(&finding.about))
@@ -105,6 +106,14 @@ impl Config {
         Some(if finding.is_aside { Level::Note } else { level })
     }
 
+    /// The findings that stay, each at its level.
+    pub fn applied_to(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        findings
+            .into_iter()
+            .filter_map(|finding| Some(Finding { level: self.level_of(&finding)?, ..finding }))
+            .collect()
+    }
+
     /// A finding for each suppression that matches none of `findings`, though its rule ran.
     pub fn unused<'a>(&self, findings: impl Iterator<Item = &'a Finding> + Clone, compared: bool) -> Vec<Finding> {
         let Some(path) = self.path.as_ref().filter(|_| !self.file.suppressions.is_empty()) else { return Vec::new() };
@@ -118,21 +127,25 @@ impl Config {
             let place =
                 Place::new(path, &self.text, source["rule"].span, Some(Span::new(0..self.text.len())), String::new());
             let subject = words::joined(
-                [Some(&entry.rule.0), entry.resource.as_ref(), entry.about.as_ref()].into_iter().flatten(),
+                [Some(&entry.rule.0), entry.resource.as_ref(), entry.about.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .filter(|part| !part.is_empty()),
                 " ",
             );
-            let finding =
+            let mut finding =
                 unused_suppression::RULE.finding(format!("the suppression of {subject} matches nothing"), place);
-            Some(Finding { level: self.level_of(&finding)?, ..finding.about(None, &subject) })
+            finding.notes.extend((!compared).then(|| "it may still match in an update: check with --from".into()));
+            finding.about(None, &subject)
         };
-        unused.filter_map(report).collect()
+        self.applied_to(unused.map(report).collect())
     }
 
     /// The file's text with a suppression for each finding, and whether its comments and layout survive.
     pub fn suppressing(&self, findings: &[Finding], reason: &str) -> Result<(String, bool)> {
         let entry = |finding: &Finding| Suppression {
             rule: RuleName(finding.rule.into()),
-            resource: finding.id.as_ref().map(ToString::to_string),
+            resource: Some(finding.id.as_ref().map(ToString::to_string).unwrap_or_default()),
             about: Some(finding.about.clone()).filter(|about| !about.is_empty()),
             reason: Reason(reason.trim().into()),
         };

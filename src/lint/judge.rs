@@ -31,7 +31,7 @@ pub struct Judge {
     /// False if one payload was given, and is updated to itself.
     pub compares: bool,
     by_manifest: Memo<(Side, Profile), Arc<HitsByManifest>>,
-    by_setting: Memo<(Side, Setting), Result<Hits>>,
+    by_setting: Memo<(Side, Setting, bool), Result<Hits>>,
     findings: Memo<(Side, Judged), Result<Arc<Vec<Finding>>>>,
 }
 
@@ -40,6 +40,7 @@ pub struct Judge {
 pub struct Judged {
     pub scope: Scope,
     pub settings: Vec<Setting>,
+    pub is_forced: bool,
 }
 
 impl Judged {
@@ -53,7 +54,7 @@ impl Judged {
         };
         let settings =
             profiles.iter().flat_map(|profile| feature_sets.iter().map(move |set| standard(profile, set))).collect();
-        Self { scope: Scope { profiles, feature_sets }, settings }
+        Self { scope: Scope { profiles, feature_sets }, settings, is_forced: cluster.force }
     }
 
     /// The clusters of the outgoing release. Exact gates and an exclusion hold for all of them, if a flag gave them.
@@ -99,7 +100,11 @@ impl Judge {
 
     fn findings_of(&self, side: Side, judged: &Judged) -> Result<Arc<Vec<Finding>>> {
         self.findings.get(&(side, judged.clone()), || {
-            let hits = |setting: &Setting| self.by_setting.get(&(side, setting.clone()), || self.hits(side, setting));
+            let hits = |setting: &Setting| {
+                let is_refused =
+                    self.hop.changes_minor() && setting.feature_set.blocks_minor_updates() && !judged.is_forced;
+                self.by_setting.get(&(side, setting.clone(), is_refused), || self.hits(side, setting, is_refused))
+            };
             let hits: Vec<Result<Hits>> = judged.settings.par_iter().with_max_len(1).map(hits).collect();
             let hits = hits.into_iter().collect::<Result<Vec<_>>>()?;
             let mut subjects: BTreeMap<_, Vec<(usize, &Hit)>> = BTreeMap::new();
@@ -117,7 +122,7 @@ impl Judge {
         })
     }
 
-    fn hits(&self, side: Side, setting: &Setting) -> Result<Hits> {
+    fn hits(&self, side: Side, setting: &Setting, is_refused: bool) -> Result<Hits> {
         let transition = self.hop.transition(setting)?;
         let default = self.hop.transition(&Setting { profile: setting.profile.clone(), ..Setting::default() })?;
         let [outgoing_knows, target_knows] =
@@ -136,7 +141,7 @@ impl Judge {
                 default: &default.after,
                 transition: outgoing_knows.then_some(&transition),
                 outgoing: (self.compares && outgoing_knows && target_knows).then_some(&transition.before),
-                is_refused: self.hop.changes_minor() && setting.feature_set.blocks_minor_updates(),
+                is_refused,
             },
         };
         let target = configuration.target;

@@ -34,12 +34,17 @@ impl Audience<'_> {
         let release = &self.step.transition.before.operator.release;
         let mut sifted = Sifted::default();
         for finding in findings {
-            match self.config.level_of(finding) {
-                None => sifted.suppressed += 1,
-                Some(_) if old.get(finding.fingerprint.as_str()).is_some_and(|old| covers(old, finding, release)) => {
-                    sifted.inherited += 1
+            match (self.config.level_of(finding), old.get(finding.fingerprint.as_str())) {
+                (None, _) => sifted.suppressed += 1,
+                (_, Some(old)) if covers(old, finding, release) => sifted.inherited += 1,
+                (Some(level), old) => {
+                    let mut shown = self.for_cluster(finding, level);
+                    let grown = |old: &&Finding| {
+                        format!("it has grown: in the outgoing release it bit {} ({})", old.bites, old.level)
+                    };
+                    shown.notes.extend(old.map(grown));
+                    sifted.findings.push(shown);
                 }
-                Some(level) => sifted.findings.push(self.for_cluster(finding, level)),
             }
         }
         sifted

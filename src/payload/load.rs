@@ -86,13 +86,8 @@ impl Payload {
                  too low; {advice}"
             ));
         }
-        let Release { minor, behaves_as, .. } = *self.release;
-        if minor != behaves_as {
-            warnings.push(format!(
-                "{} is newer than this cvosim knows; it is taken to behave as {behaves_as}",
-                self.version
-            ));
-        } else if !self.release.does(Behaviour::HasCapabilities) {
+        warnings.extend(Release::newer_than_known(&self.version));
+        if !self.release.does(Behaviour::HasCapabilities) {
             warnings.push(format!("{} is older than 4.11, so it has no capabilities", self.version));
         }
         for refusal in &reading.skipped {

@@ -1,4 +1,4 @@
-use super::steering::Steering;
+use super::steering::{Steering, annotation};
 use crate::finding::Place;
 use crate::resource::{ResourceId, kind};
 use crate::yaml::{Document, Fault, ManifestText, Span, Value};
@@ -147,7 +147,7 @@ impl Manifest {
     pub fn spot(&self, span: Span, label: impl Into<String>) -> Spot {
         let span = if span.is_empty() { self.object.at("metadata.name").span } else { span };
         let line = self.text().get(..span.range().start.saturating_sub(self.document.range().start));
-        let is_block = line.and_then(|before| before.lines().last()).is_some_and(|line| !line.contains('{'));
+        let is_block = line.and_then(|before| before.lines().last()).is_some_and(|line| !line.contains(['{', ',']));
         // A Secret's line is quoted only where nothing else can share it.
         let quotable = match self.id.is(kind::SECRET) {
             true if is_block => Span::new(self.document.range().start..span.range().end),
@@ -175,7 +175,8 @@ impl Manifest {
         let span = parent.entry(key).map(|entry| {
             let value = &entry.value;
             let is_long = value.is_map() || value.is_list() || value.is_null() || value.text().contains('\n');
-            if is_long { entry.key_span } else { value.span }
+            let is_secret = self.id.is(kind::SECRET) && !annotation::steers(key);
+            if is_long || is_secret { entry.key_span } else { value.span }
         });
         self.spot(span.unwrap_or_default(), label)
     }

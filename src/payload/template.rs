@@ -45,11 +45,12 @@ pub fn render(text: &str, fields: &Fields<'_>) -> Result<String, Failure> {
 }
 
 fn failure(line: usize, cause: String) -> Failure {
+    // After a missing field's name comes a dump of all that there are.
+    let cause = cause.split(" for ").next().filter(|start| start.contains("field")).unwrap_or(&cause);
     // The library flattens its errors to text where it adds a line, so its wording is all that tells a limit.
-    let past_limit = ["allow", "maximum template nesting", "levels deep"].iter().any(|word| cause.contains(word));
+    let past_limit =
+        cause.ends_with(" allowed") || cause.ends_with(" levels deep") || cause.contains("maximum template nesting");
     let kind = if past_limit { "past the limit on template work" } else { "template error" };
-    // After "for" comes a dump of every field.
-    let cause = cause.split(" for ").next().unwrap_or_default();
     Failure { line, cause: format!("{kind}: {}", crate::base::words::shortened(cause, 160)), past_limit }
 }
 

@@ -45,7 +45,7 @@ pub struct Release {
 impl Release {
     /// `declared` is the capability enum of the payload's ClusterVersion CRD, which counts only beyond the table.
     pub fn new(minor: Minor, declared: impl FnOnce() -> Capabilities) -> Self {
-        let in_table = minor <= table::LAST_OF_MAJOR_4 || minor == table::NEWEST;
+        let in_table = minor <= table::LAST_OF_MAJOR_4 || (Minor(5, 0)..=table::NEWEST).contains(&minor);
         let behaves_as = if in_table { minor } else { table::NEWEST };
         let listed = || table::CAPABILITIES.iter().filter(|row| row.since <= behaves_as).map(|row| row.name.into());
         let declared = if in_table { None } else { Some(declared()).filter(|declared| !declared.is_empty()) };
@@ -60,6 +60,13 @@ impl Release {
 
     pub fn newest() -> Self {
         Self::new(table::NEWEST, Capabilities::new)
+    }
+
+    /// The warning for a version that the table does not have.
+    pub fn newer_than_known(version: &Version) -> Option<String> {
+        let Self { minor, behaves_as, .. } = Self::new(Minor::of(version), Capabilities::new);
+        (minor != behaves_as)
+            .then(|| format!("{version} is newer than this cvosim knows; it is taken to behave as {behaves_as}"))
     }
 
     pub fn does(&self, behaviour: Behaviour) -> bool {

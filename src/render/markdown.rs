@@ -99,10 +99,7 @@ impl Comment {
 
     fn findings(&mut self, findings: &[Finding], level: Level, budget: usize) {
         let item = |finding: &Finding| {
-            let places = [&finding.place]
-                .into_iter()
-                .chain(finding.related.iter().take(1))
-                .map(|place| code(format!("{}:{}", place.file, place.line)));
+            let places = [&finding.place].into_iter().chain(finding.related.iter().take(1)).map(code);
             let bites = (!finding.bites.is_empty()).then(|| format!("Bites {}.", prose(&finding.bites)));
             let lines = [format!("- **{}**: {}", finding.rule, prose(&finding.message)), words::joined(places, ", ")];
             let lines = lines.into_iter().chain(finding.hop.as_deref().map(escape)).chain(bites);
@@ -194,7 +191,7 @@ pub fn diff(report: &DiffReport) -> String {
     fold_list(&mut comment, Change::Deleted);
     comment.findings(findings, Level::Warning, FOLD_BUDGET);
     for group in &report.summary.attention {
-        let items = group.items.iter().map(|item| format!("- {}: {}", code(item.id.short()), escape(&item.detail)));
+        let items = group.items.iter().map(|item| format!("- {}: {}", code(item.id.qualified()), escape(&item.detail)));
         comment.folded(&format!("{}: {}", group.topic.title(), group.items.len()), FOLD_BUDGET, items);
     }
     comment.folded(
@@ -211,7 +208,7 @@ pub fn diff(report: &DiffReport) -> String {
         FOLD_BUDGET,
         phrases::images(report).into_iter().map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))),
     );
-    comment.findings(findings, Level::Note, FOLD_BUDGET / 2);
+    comment.findings(findings, Level::Note, FOLD_BUDGET);
     [Change::Orphaned, Change::Added].into_iter().for_each(|change| fold_list(&mut comment, change));
 
     let changed = report.with_change(Change::Changed).filter(|resource| !resource.is_routine()).map(|resource| {
@@ -226,6 +223,6 @@ pub fn diff(report: &DiffReport) -> String {
             words::joined(fields.map(|line| escape(&line)), "\n")
         )
     });
-    comment.folded("Changes by field", BUDGET, changed);
+    comment.folded("Changes by field", 2 * FOLD_BUDGET, changed);
     comment.finish()
 }

@@ -143,9 +143,10 @@ pub fn scope(scope: &Scope) -> String {
 /// The cluster's values that were read, and those that were assumed. What is simply absent is not listed.
 pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
     let list = |assumed: bool| {
-        let values = head.cluster.iter().filter(|value| {
-            value.assumed == assumed && !["none", "each payload's own"].contains(&value.value.as_str())
-        });
+        let values = head
+            .cluster
+            .iter()
+            .filter(|value| value.assumed == assumed && !["", "each payload's own"].contains(&value.value.as_str()));
         words::joined(values.map(|value| format!("{} {}", value.name, value.value)), "; ")
     };
     [("read", list(false)), ("assumed", list(true))].into_iter().filter(|(_, list)| !list.is_empty()).collect()

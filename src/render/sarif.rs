@@ -11,9 +11,13 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// In a message, brackets make a link and braces a placeholder.
-fn message(text: &str) -> Value {
+fn escape(text: &str) -> String {
     let text = printable(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
+    text.replace('{', "{{").replace('}', "}}")
+}
+
+fn message(text: &str) -> Value {
+    json!({ "text": escape(text) })
 }
 
 fn location(place: &Place) -> Value {
@@ -35,11 +39,14 @@ fn result(finding: &Finding) -> Value {
         related
     });
     let bites = if finding.bites.is_empty() { String::new() } else { format!(" It bites {}.", finding.bites) };
+    // Viewers show a related location only where the message links to it.
+    let link = |(place, id): (&Place, usize)| format!(" See [{}:{}]({id}).", escape(&place.file), place.line);
+    let links: String = finding.related.iter().zip(1..).map(link).collect();
     json!({
         "ruleId": finding.rule,
         "ruleIndex": RULES.iter().position(|rule| rule.name == finding.rule),
         "level": finding.level,
-        "message": message(&format!("{}.{bites} Fix: {}", finding.message, finding.fix)),
+        "message": { "text": format!("{}.{}{links} Fix: {}", escape(&finding.message), escape(&bites), escape(&finding.fix)) },
         "locations": [location(&finding.place)],
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": { "cvosim/v1": finding.fingerprint },

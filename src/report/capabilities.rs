@@ -4,7 +4,7 @@ use crate::base::{Result, words};
 use crate::cluster::{Cluster, Flags};
 use crate::cvo::{self, Cause, Exposure, Gain, Step, Trigger};
 use crate::finding::{Condition, Place};
-use crate::lint::{Judge, Judged, implicit_capability};
+use crate::lint::{Judge, Judged, Sifted, implicit_capability};
 use crate::payload::annotation;
 use crate::release::{Baseline, Capabilities, Capability, FeatureSet, Profile};
 use crate::resource::ResourceId;
@@ -134,13 +134,46 @@ impl ExposureReport {
     }
 }
 
-/// `turns on `a` by a bug, and `b` as intended`
-pub fn sentence<'a>(verb: &str, implicit: impl Iterator<Item = (&'a Capability, Cause)> + Clone) -> String {
-    let named =
-        |is_bug: bool| implicit.clone().filter(|(_, cause)| cause.is_bug() == is_bug).map(|(name, _)| name).collect();
-    let (bugs, others): (BTreeSet<_>, BTreeSet<_>) = (named(true), named(false));
-    let parts =
-        [(&others - &bugs, "as intended"), (bugs, "by a bug")].into_iter().rev().filter(|(names, _)| !names.is_empty());
-    let parts = words::joined(parts.map(|(names, how)| format!("{} unasked, {how}", words::all_of(names))), "; and ");
+/// Why a capability is turned on, the gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Bug,
+    BugIfForced,
+    SuppressedBug,
+    Intended,
+}
+
+impl Reason {
+    fn of(capability: &Capability, cause: Cause, sifted: &Sifted) -> Self {
+        let own =
+            sifted.findings.iter().filter(|f| f.rule == implicit_capability::RULE.name && f.about == **capability);
+        match own.map(|finding| finding.is_aside).min() {
+            _ if !cause.is_bug() => Self::Intended,
+            Some(true) => Self::BugIfForced,
+            None if sifted.suppressed > 0 => Self::SuppressedBug,
+            _ => Self::Bug,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Bug => "by a bug",
+            Self::BugIfForced => "by a bug, in a forced update of a NoUpgrade cluster",
+            Self::SuppressedBug => "by a bug that is suppressed",
+            Self::Intended => "as intended",
+        }
+    }
+}
+
+/// `turns on a unasked, by a bug; and b unasked, as intended`
+pub fn sentence<'a>(verb: &str, implicit: impl Iterator<Item = (&'a Capability, Cause)>, sifted: &Sifted) -> String {
+    let mut reasons: Vec<_> = implicit.map(|(name, cause)| (Reason::of(name, cause, sifted), name)).collect();
+    reasons.sort();
+    let mut seen = BTreeSet::new();
+    reasons.retain(|(_, name)| seen.insert(*name));
+    let part = |alike: &[(Reason, &Capability)]| {
+        format!("{} unasked, {}", words::all_of(alike.iter().map(|(_, name)| name)), alike[0].0.words())
+    };
+    let parts = words::joined(reasons.chunk_by(|a, b| a.0 == b.0).map(part), "; and ");
     if parts.is_empty() { "turns on no capability unasked".into() } else { format!("{verb} on {parts}") }
 }

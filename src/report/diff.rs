@@ -7,7 +7,7 @@ use crate::diff::{
     self, Change, Comparer, Filter, ImageChange, Move, OrderChanges, Preparation, ResourceChange, Routine, Topic,
 };
 use crate::finding::{Finding, Scope};
-use crate::lint::{Config, Sifted};
+use crate::lint::{Config, Sifted, refused_update};
 use crate::resource::ResourceId;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -134,10 +134,9 @@ impl Summary {
             routine.versions += resource.comparison.routine.versions;
             routine.descriptions += resource.comparison.routine.descriptions;
             for concern in &resource.comparison.concerns {
-                topics
-                    .entry(concern.topic)
-                    .or_default()
-                    .push(AttentionItem { id: resource.id.clone(), detail: concern.detail.clone() });
+                let items = topics.entry(concern.topic).or_default();
+                let item = AttentionItem { id: resource.id.clone(), detail: concern.detail.clone() };
+                items.insert(if concern.is_grave { 0 } else { items.len() }, item);
             }
         }
         let counts = |group: &[ResourceChange]| ComponentCounts {
@@ -181,7 +180,7 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
         hops.push(HopReport {
             from: judge.hop.from.version.to_string(),
             to: judge.hop.to.version.to_string(),
-            verdict: verdict(journey, &own.findings, &gained, &own_exposures),
+            verdict: verdict(journey, &own, &gained, &own_exposures),
             capabilities: CapabilityChanges { before: step.before.clone(), after: step.after.clone(), gained },
             counts: if is_single { summary.counts } else { changes() },
         });
@@ -192,7 +191,7 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
         exposures.extend(own_exposures);
         judgements.push(judgement);
     }
-    sifted.findings.extend(unused_suppressions(journey, &judgements, config));
+    sifted.findings.extend(unused_suppressions(journey, &judgements, config)?);
     Finding::sort(&mut sifted.findings);
 
     let gained: Vec<GainReport> = hops.iter().flat_map(|hop| hop.capabilities.gained.clone()).collect();
@@ -201,7 +200,7 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
         diff::resource_changes(&states, net_comparer.as_ref().unwrap_or(&first_judge.comparer), &Filter::default()).0
     });
     Ok(DiffReport {
-        head: journey.head("diff", verdict(journey, &sifted.findings, &gained, &exposures)),
+        head: journey.head("diff", verdict(journey, &sifted, &gained, &exposures)),
         described: cluster.is_described,
         scope: judgements.pop().map(|judgement| judgement.judged.scope).unwrap_or_default(),
         capabilities: CapabilityChanges { before: first.before.clone(), after: last.after.clone(), gained },
@@ -219,16 +218,23 @@ pub fn diff(journey: &Journey, config: &Config, filter: &Filter) -> Result<DiffR
     })
 }
 
-fn verdict(journey: &Journey, findings: &[Finding], gained: &[GainReport], exposures: &[ExposureReport]) -> String {
+fn verdict(journey: &Journey, sifted: &Sifted, gained: &[GainReport], exposures: &[ExposureReport]) -> String {
     let capabilities = if journey.cluster.is_described {
         capabilities::sentence(
             "turns",
             gained.iter().filter(|gain| gain.implicit).map(|gain| (&gain.capability, gain.cause)),
+            sifted,
         )
     } else {
-        capabilities::sentence("can turn", exposures.iter().map(|exposure| (&exposure.capability, exposure.cause)))
+        capabilities::sentence(
+            "can turn",
+            exposures.iter().map(|exposure| (&exposure.capability, exposure.cause)),
+            sifted,
+        )
     };
-    format!("{}; {capabilities}", Finding::tally(findings))
+    let is_refusal = |finding: &Finding| finding.rule == refused_update::RULE.name && !finding.is_aside;
+    let refused = if sifted.findings.iter().any(is_refusal) { "; the operator refuses it; if forced, it" } else { ";" };
+    format!("{}{refused} {capabilities}", Finding::tally(&sifted.findings))
 }
 
 /// A misspelt filter would otherwise read as "nothing changes".

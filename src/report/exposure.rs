@@ -24,16 +24,17 @@ pub fn exposure(journey: &Journey, config: &Config, fleet: Option<FleetReport>) 
     let judged = Judged::for_exposure(cluster, &judge.hop).including(&cluster.setting);
     let all = judge.findings(&judged)?;
     let own = all.iter().filter(|finding| finding.rule == implicit_capability::RULE.name);
-    let mut findings = Audience { config, judged: &judged, cluster, step }.sift(own, &[]).findings;
+    let sifted = Audience { config, judged: &judged, cluster, step }.sift(own, &[]);
+    let in_general =
+        capabilities::sentence("can turn", exposures.iter().map(|one| (&one.capability, one.cause)), &sifted);
+    let mut findings = sifted.findings;
     if let Some(fleet) = &fleet {
         let is_gained =
             |finding: &Finding| fleet.gains.iter().any(|gain| gain.cause.is_bug() && *gain.capability == finding.about);
         findings.iter_mut().filter(|finding| !is_gained(finding)).for_each(|finding| finding.level = Level::Note);
     }
     Finding::sort(&mut findings);
-    let in_general =
-        || capabilities::sentence("can turn", exposures.iter().map(|exposure| (&exposure.capability, exposure.cause)));
-    let mut head = journey.head("exposure", fleet.as_ref().map_or_else(in_general, FleetReport::verdict));
+    let mut head = journey.head("exposure", fleet.as_ref().map_or(in_general, FleetReport::verdict));
     head.warnings.extend(fleet.iter().flat_map(FleetReport::warnings));
     Ok(ExposuresReport { head, scope: judged.scope, exposures, findings, fleet })
 }

@@ -52,14 +52,15 @@ pub fn extract(journey: &Journey, only_credentials: bool, folder: &str) -> Extra
         files.iter().map(|file| file.resources.len()).sum(),
         if only_credentials { "CredentialsRequest" } else { "manifest" },
     );
-    let mut head =
-        journey.head("extract", format!("wrote {number} in {} to {folder}", words::count(files.len(), "file")));
+    let (judge, step) = journey.last();
+    let occasion = if judge.compares { "after the update" } else { "a new install" };
+    let verdict = format!("wrote {number} in {} to {folder}, for {occasion}", words::count(files.len(), "file"));
+    let mut head = journey.head("extract", verdict);
     if files.iter().any(|file| file.text.contains(RELEASE_IMAGE_PLACEHOLDER)) {
         head.warnings.push(format!(
             "the payload has no pull spec, so the operator's own image is written {RELEASE_IMAGE_PLACEHOLDER}"
         ));
     }
-    let (judge, step) = journey.last();
     let gained =
         step.gains.iter().filter(|_| judge.compares).map(|gain| GainReport::new(gain, judge, step, &journey.cluster));
     ExtractReport { head, gained: gained.collect(), files }

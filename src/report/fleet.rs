@@ -9,7 +9,7 @@ use crate::release::Capability;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Serialize, JsonSchema)]
@@ -99,7 +99,10 @@ impl FleetReport {
     pub fn warnings(&self) -> Vec<String> {
         let errors = self.clusters.iter().filter_map(|cluster| cluster.error.clone()).collect();
         let others = self.clusters.iter().filter(|cluster| cluster.other_version && cluster.error.is_none());
-        let groups: [(Vec<String>, _); 2] = [
+        let mut seen = HashSet::new();
+        let repeated = self.clusters.iter().filter(|cluster| !seen.insert(&cluster.name));
+        let groups: [(Vec<String>, _); 3] = [
+            (repeated.map(|cluster| cluster.source.clone()).collect(), "with the id of another, and counted again"),
             (errors, "could not be judged"),
             (others.map(|c| c.name.clone()).collect(), "on another version, judged as if on the outgoing one"),
         ];

@@ -1,7 +1,7 @@
 use super::{Head, Journey};
 use crate::base::Result;
 use crate::finding::{Finding, Scope};
-use crate::lint::{Audience, Config, Judged, Sifted};
+use crate::lint::{Audience, Config, Judge, Judged, Sifted};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::sync::Arc;
@@ -46,16 +46,21 @@ impl Judgement {
 }
 
 /// The suppressions that match nothing. A narrowed judgement cannot tell.
-pub fn unused_suppressions(journey: &Journey, judgements: &[Judgement], config: &Config) -> Vec<Finding> {
+pub fn unused_suppressions(journey: &Journey, judgements: &[Judgement], config: &Config) -> Result<Vec<Finding>> {
     if journey.cluster.only_profile.is_some() || journey.cluster.only_feature_set.is_some() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
-    config.unused(judgements.iter().flat_map(|judgement| judgement.all.iter()), journey.first().0.compares)
+    let (judge, found) = (&journey.last().0, judgements.iter().flat_map(|judgement| judgement.all.iter()));
+    let unused = config.unused(found.clone(), judge.compares);
+    let Some(last) = judgements.last().filter(|_| judge.compares && !unused.is_empty()) else { return Ok(unused) };
+    // One file serves `diff` and `lint`, and the target alone has findings that the update to it has not.
+    let alone = Judge::new(None, &judge.hop.to).findings(&last.judged)?;
+    Ok(config.unused(found.chain(alone.iter()), true))
 }
 
 pub fn lint(journey: &Journey, config: &Config) -> Result<LintReport> {
     let judgement = Judgement::new(journey, 0, config, Showing::All)?;
-    let unused = unused_suppressions(journey, std::slice::from_ref(&judgement), config);
+    let unused = unused_suppressions(journey, std::slice::from_ref(&judgement), config)?;
     let Judgement { judged, mut sifted, .. } = judgement;
     sifted.findings.extend(unused);
     Finding::sort(&mut sifted.findings);

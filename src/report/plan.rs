@@ -2,6 +2,7 @@ use super::{Head, Journey};
 use crate::base::{Error, Result, words};
 use crate::cvo::{self, Mode, Outcome, Running, Standing, Task, TaskGraph};
 use crate::finding::Finding;
+use crate::lint::Config;
 use crate::resource::ResourceId;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,7 +13,7 @@ pub struct PlanReport {
     #[serde(flatten)]
     pub head: Head,
     pub mode: Mode,
-    /// How many chains run at once; absent if all do.
+    /// How many chains run at once; null if all do.
     pub most_parallel_chains: Option<usize>,
     /// Where the cluster's update stands, if one is under way. The tasks that it waits on count as failed.
     pub standing: Option<Standing>,
@@ -40,7 +41,7 @@ pub struct TaskReport {
     pub file: String,
     pub id: ResourceId,
     pub outcome: Outcome,
-    /// Absent if the file's name gives none.
+    /// Null if the file's name gives none.
     pub run_level: Option<String>,
     pub component: String,
     pub tombstone: bool,
@@ -89,7 +90,7 @@ pub(super) fn stages(running: Running<'_>, graph: &TaskGraph, outcomes: &[Outcom
     graph.stages.iter().map(|chains| Stage { chains: chains.iter().map(chain).collect() }).collect()
 }
 
-pub fn plan(journey: &Journey, mode: Mode, fail: &[String]) -> Result<PlanReport> {
+pub fn plan(journey: &Journey, config: &Config, mode: Mode, fail: &[String]) -> Result<PlanReport> {
     let running = journey.arrived();
     let (loaded, graph) = (running.loaded, TaskGraph::new(&running.loaded.tasks, mode));
     let mut warnings = Vec::new();
@@ -142,7 +143,7 @@ pub fn plan(journey: &Journey, mode: Mode, fail: &[String]) -> Result<PlanReport
     };
     let mut head = journey.head("plan", verdict);
     head.warnings.extend(warnings);
-    let findings = if mode == Mode::Update { journey.preconditions(0) } else { Vec::new() };
+    let findings = if mode == Mode::Update { config.applied_to(journey.preconditions(0)) } else { Vec::new() };
     Ok(PlanReport {
         head,
         mode,

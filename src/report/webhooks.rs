@@ -1,7 +1,8 @@
 use super::{Head, Journey};
 use crate::base::words;
 use crate::finding::Finding;
-use crate::lint::{bundle_install, webhook_wiring};
+use crate::lint::{Config, bundle_install, webhook_wiring};
+use crate::release::Release;
 use crate::webhook::{Bundle, Call, Install, Olm, Phase, PhaseChange, Wiring, World};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -35,7 +36,7 @@ fn tally(webhooks: &[Wiring]) -> String {
     format!("{}{}", words::count(webhooks.len(), "webhook"), words::joined(parts, ""))
 }
 
-pub fn of_payload(journey: &Journey, cert_dir: Option<&str>) -> WebhooksReport {
+pub fn of_payload(journey: &Journey, cert_dir: Option<&str>, config: &Config) -> WebhooksReport {
     let running = journey.arrived();
     let mut world = World::new(running.objects().map(|task| (&task.id, &task.object)));
     world.cert_dir = cert_dir;
@@ -47,11 +48,11 @@ pub fn of_payload(journey: &Journey, cert_dir: Option<&str>) -> WebhooksReport {
             webhooks.push(wiring);
         }
     }
-    let head = journey.head("webhooks", tally(&webhooks));
+    let (head, findings) = (journey.head("webhooks", tally(&webhooks)), config.applied_to(findings));
     WebhooksReport { head, phase: None, release: None, phases: Vec::new(), assumptions: Vec::new(), webhooks, findings }
 }
 
-pub fn of_bundle(bundle: &Bundle, olm: &Olm, cert_dir: Option<&str>) -> WebhooksReport {
+pub fn of_bundle(bundle: &Bundle, olm: &Olm, cert_dir: Option<&str>, config: &Config) -> WebhooksReport {
     let install = Install::simulate(bundle, olm, cert_dir);
     let mut assumptions = vec![
         "an OperatorGroup fits a supported install mode",
@@ -62,8 +63,11 @@ pub fn of_bundle(bundle: &Bundle, olm: &Olm, cert_dir: Option<&str>) -> Webhooks
     assumptions.extend(cert_dir.is_none().then_some("the servers find their certificate (--cert-dir checks that)"));
     let verdict = format!("{} on {}: {:?}; {}", bundle.id().name, olm.version, install.phase, tally(&install.webhooks));
     WebhooksReport {
-        head: Head::new("webhooks", verdict, &[], None),
-        findings: bundle_install::findings(bundle, &install),
+        head: Head {
+            warnings: Vec::from_iter(Release::newer_than_known(&olm.version)),
+            ..Head::new("webhooks", verdict, &[], None)
+        },
+        findings: config.applied_to(bundle_install::findings(bundle, &install)),
         phase: Some(install.phase),
         release: Some(olm.version.to_string()),
         phases: install.history,

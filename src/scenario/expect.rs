@@ -2,9 +2,11 @@
 
 use super::file::{Expect, ExpectedDrift, ExpectedFinding};
 use crate::base::words;
-use crate::cvo::Running;
+use crate::cvo::{Cause, Running};
 use crate::drift::Drift;
 use crate::finding::Finding;
+use crate::release::Capability;
+use crate::report::Journey;
 use crate::report::diff::DiffReport;
 use crate::report::drift::DriftReport;
 use crate::report::test::Failure;
@@ -67,22 +69,23 @@ impl Expect {
         missing.chain(surplus).collect()
     }
 
-    pub fn update(&self, report: &DiffReport, arrived: Running<'_>) -> Vec<Failure> {
-        let mut failures = Vec::new();
+    pub fn update(&self, report: &DiffReport, journey: &Journey) -> Vec<Failure> {
+        let (states, arrived) = (journey.states(), journey.arrived());
+        let ids = || states.iter().flat_map(|state| &state.loaded.reading.manifests).map(|manifest| &manifest.id);
+        // A misspelt resource would match no finding, and so pass for ever.
+        let named = self.no_findings.iter().filter_map(|unwanted| unwanted.0.resource.as_deref());
+        let unknown = named.filter(|typed| !ids().any(|id| id.answers_to(typed)));
+        let mut failures: Vec<Failure> =
+            unknown.filter_map(|typed| Some(resolve(typed, ids()).err()?.into())).collect();
         if let Some(expected) = &self.gained {
             let cause = |gain: &super::file::ExpectedGain| {
                 gain.cause.as_ref().map(|cause| format!(" ({})", cause.0)).unwrap_or_default()
             };
             let expected: Vec<_> =
                 expected.iter().map(|gain| (&gain.0, format!("{}{}", gain.0.capability, cause(&gain.0)))).collect();
-            let found = report.capabilities.gained.iter().filter(|gain| gain.implicit).map(|gain| {
-                let through =
-                    gain.resources.first().map(|first| format!(", through {} at {}", first.id.short(), first.wanting));
-                (gain, format!("{} ({}){}", gain.capability, gain.cause, through.unwrap_or_default()))
-            });
-            failures.extend(exactly("the capabilities gained", &expected, &found.collect::<Vec<_>>(), |one, gain| {
-                one.capability.trim().eq_ignore_ascii_case(&gain.capability)
-                    && one.cause.as_ref().is_none_or(|cause| cause.0 == gain.cause)
+            failures.extend(exactly("the capabilities gained", &expected, &gained(report), |one, (name, found)| {
+                one.capability.trim().eq_ignore_ascii_case(name)
+                    && one.cause.as_ref().is_none_or(|cause| cause.0 == *found)
             }));
         }
         for (typed, wanted) in &self.resources {
@@ -144,11 +147,29 @@ impl Expect {
     }
 }
 
+/// The default cluster can gain nothing, so without a described one this is what any cluster can gain.
+fn gained(report: &DiffReport) -> Vec<((&Capability, Cause), String)> {
+    let gains = report.capabilities.gained.iter().filter(|gain| gain.implicit && report.described);
+    let exposures = report.exposures.iter().filter(|_| !report.described);
+    let all = gains
+        .map(|one| (&one.capability, one.cause, &one.resources))
+        .chain(exposures.map(|one| (&one.capability, one.cause, &one.resources)));
+    all.map(|(name, cause, resources)| {
+        let through = resources.first().map(|first| format!(", through {} at {}", first.id.short(), first.wanting));
+        ((name, cause), format!("{name} ({cause}){}", through.unwrap_or_default()))
+    })
+    .collect()
+}
+
+fn resolve<'a>(typed: &str, known: impl Iterator<Item = &'a ResourceId>) -> Result<ResourceId, String> {
+    ResourceId::resolve(typed, known)
+        .map_err(|error| words::joined([error.message].into_iter().chain(error.help), "; "))
+}
+
 fn precedes(first: &str, second: &str, arrived: Running<'_>) -> Result<(), String> {
     let loaded = arrived.loaded;
     let task = |typed: &str| {
-        let id = ResourceId::resolve(typed, loaded.tasks.iter().map(|task| &task.id))
-            .map_err(|error| words::joined([error.message].into_iter().chain(error.help), "; "))?;
+        let id = resolve(typed, loaded.tasks.iter().map(|task| &task.id))?;
         loaded
             .with_id(&id)
             .find(|task| arrived.applies(task))

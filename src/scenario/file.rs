@@ -67,7 +67,7 @@ struct Matrix {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Expect {
-    /// Exactly the capabilities that are gained unasked.
+    /// Exactly the capabilities that are gained unasked: by the cluster, or by any if its capabilities are not given.
     #[serde(deserialize_with = "settings::present")]
     pub gained: Option<Vec<ShortOr<ExpectedGain>>>,
     /// Each of these must match a finding.

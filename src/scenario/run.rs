@@ -2,7 +2,7 @@
 
 use super::snapshot::Snapshot;
 use super::{Scenario, discover};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, files, limits};
 use crate::cluster::{self, Description, Flags};
 use crate::diff::Filter;
 use crate::drift::{Dump, Owners};
@@ -13,7 +13,7 @@ use crate::report::{self, Journey};
 use crate::source::dump::Input;
 use crate::source::{Access, OnProgress};
 use crate::webhook::{Bundle, Olm};
-use crate::yaml::settings;
+use crate::yaml::{self, settings};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 struct Case {
     path: PathBuf,
+    text: String,
     scenario: Scenario,
     requests: Vec<Request>,
 }
@@ -54,7 +55,7 @@ pub fn run(paths: &[PathBuf], update: bool, access: &Access, on_progress: OnProg
     }
     // The first scenario on each pair of payloads does the shared work, so that the others need not race for it.
     let run = |&(number, case): &(usize, &Case)| {
-        (number, case.run(&judges[case.requests.as_slice()], update).map_err(|error| error.within(case.path.display())))
+        (number, case.run(&judges[case.requests.as_slice()], update).map_err(|error| case.placed(error)))
     };
     let mut done: BTreeMap<usize, _> = leaders.iter().map(run).collect();
     done.par_extend(followers.par_iter().map(run));
@@ -69,16 +70,18 @@ pub fn run(paths: &[PathBuf], update: bool, access: &Access, on_progress: OnProg
 
 impl Case {
     fn read(path: PathBuf) -> Result<Self> {
-        let scenario: Scenario = settings::read(&path)?;
+        let text = files::read_text(&path, limits::SMALL_FILE)?;
+        let scenario: Scenario = settings::parse(&text, &path.display().to_string())?;
         scenario.check().map_err(|error| error.within(path.display()))?;
-        let mut case = Self { path, scenario, requests: Vec::new() };
+        let mut case = Self { path, text, scenario, requests: Vec::new() };
         let names = case.scenario.payloads.iter().map(|name| match case.beside(Path::new(name)) {
             local if local.exists() || !(name.contains(':') || semver::Version::parse(name).is_ok()) => {
                 local.display().to_string()
             }
             _ => name.clone(),
         });
-        let overlays = case.scenario.overlays.iter().map(|(tag, folder)| (tag.clone(), case.beside(folder)));
+        let overlays =
+            case.scenario.overlays.iter().map(|(tag, folder)| (tag.trim().to_lowercase(), case.beside(folder)));
         case.requests = Request::path(names, overlays.collect());
         Ok(case)
     }
@@ -93,6 +96,31 @@ impl Case {
 
     fn all_beside(&self, relative: &[PathBuf]) -> Vec<PathBuf> {
         relative.iter().map(|path| self.beside(path)).collect()
+    }
+
+    fn placed(&self, error: Error) -> Error {
+        if error.message.starts_with(&format!("{}:", self.path.display())) {
+            error
+        } else {
+            error.within(self.path.display())
+        }
+    }
+
+    /// What the scenario says of one cluster, with the line of each value.
+    fn description(&self, flags: &Flags) -> Result<Description> {
+        let document = yaml::read_stream(&self.text, "")?.pop().unwrap_or_default();
+        let source = |flag: &str| {
+            let mut entries = ["matrix", "cluster"].into_iter().flat_map(|part| document[part].entries());
+            let entry = entries.find(|entry| entry.key.eq_ignore_ascii_case(&flag.replace('-', "")));
+            let offset = entry.map_or(0, |entry| entry.key_span.range().start);
+            format!("{}:{}", self.path.display(), yaml::line_at(&self.text, offset))
+        };
+        let files = self.all_beside(&flags.files);
+        Ok(Description::of_flags(flags, &source).or(cluster::read(&inputs(&files))?))
+    }
+
+    fn config(&self) -> Result<Config> {
+        self.scenario.config.as_ref().map_or_else(|| Ok(Config::default()), |path| Config::read(&self.beside(path)))
     }
 
     fn snapshot_path(&self) -> PathBuf {
@@ -137,8 +165,8 @@ impl Case {
         let (scenario, path) = (&self.scenario, self.beside(path));
         let bundle = Bundle::read(Input::Path(&path))?
             .ok_or_else(|| Error::at(path.display(), "found no ClusterServiceVersion"))?;
-        let report =
-            report::webhooks::of_bundle(&bundle, &Olm::of(scenario.release.as_deref())?, scenario.cert_dir.as_deref());
+        let olm = Olm::of(scenario.release.as_deref())?;
+        let report = report::webhooks::of_bundle(&bundle, &olm, scenario.cert_dir.as_deref(), &self.config()?);
         let mut snapshot = Snapshot::default();
         snapshot.webhooks(&report);
         snapshot.findings(&report.findings);
@@ -148,13 +176,10 @@ impl Case {
 
     fn cluster(&self, judges: &[Arc<Judge>], label: &str, flags: &Flags) -> Result<Outcome> {
         let (scenario, expect) = (&self.scenario, &self.scenario.expect);
-        let files = self.all_beside(&flags.files);
-        let from_files = cluster::read(&files.iter().map(|path| Input::Path(path)).collect::<Vec<_>>())?;
-        let journey = Journey::new(judges, &Description::from(flags).or(from_files))?;
-        let config =
-            scenario.config.as_ref().map(|path| Config::read(&self.beside(path))).transpose()?.unwrap_or_default();
+        let (description, config) = (self.description(flags)?, self.config()?);
+        let journey = Journey::new(judges, &description)?;
         let report = report::diff::diff(&journey, &config, &Filter::default())?;
-        let mut failures = expect.update(&report, journey.arrived());
+        let mut failures = expect.update(&report, &journey);
         failures.extend(expect.findings(&report.sifted.findings));
         let mut snapshot = Snapshot::default();
         if scenario.snapshot {
@@ -164,14 +189,23 @@ impl Case {
         if !scenario.live.is_empty() {
             let (live, target) = (self.all_beside(&scenario.live), &journey.arrived().loaded.payload);
             let owners = Owners::read(&self.all_beside(&scenario.owners), &target.version)?;
-            let dump = Dump::read(&live.iter().map(|path| Input::Path(path)).collect::<Vec<_>>(), target, &owners)?;
-            let drift = report::drift::drift(&journey, &dump, &owners);
+            let dump = Dump::read(&inputs(&live), target, &owners)?;
+            let dumped = Journey::new(judges, &description.or(dump.cluster(&inputs(&live), flags)?))?;
+            let drift = report::drift::drift(&dumped, &dump, &owners);
             failures.extend(expect.drift(&drift));
             snapshot.drifts(drift.edits());
         }
         if !expect.reachable.is_empty() {
-            failures.extend(expect.webhooks(&report::webhooks::of_payload(&journey, scenario.cert_dir.as_deref())));
+            failures.extend(expect.webhooks(&report::webhooks::of_payload(
+                &journey,
+                scenario.cert_dir.as_deref(),
+                &config,
+            )));
         }
         Ok(Outcome { failures, snapshot })
     }
+}
+
+fn inputs(paths: &[PathBuf]) -> Vec<Input<'_>> {
+    paths.iter().map(|path| Input::Path(path)).collect()
 }

@@ -9,6 +9,14 @@ use std::path::Path;
 /// Parsed together, so that an archive is read in parallel and yet not held in memory.
 const BATCH_BYTES: usize = 8 << 20;
 
+const INSIGHTS_KINDS: [(&str, &str); 5] = [
+    ("config/version.json", "ClusterVersion"),
+    ("config/featuregate.json", "FeatureGate"),
+    ("config/infrastructure.json", "Infrastructure"),
+    ("config/pod/openshift-cluster-version/", "Pod"),
+    ("config/clusteroperator/", "ClusterOperator"),
+];
+
 /// Where a dump comes from.
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
@@ -38,26 +46,35 @@ pub struct DumpFile {
 pub enum Position<'a> {
     /// In a must-gather, from `cluster-scoped-resources/` or `namespaces/` on.
     Gathered(&'a str),
-    /// In an Insights archive, after `config/`.
-    Insights(&'a str),
+    /// One of an Insights archive's files on the cluster itself, from `config/` on. Most lack their kind.
+    Insights {
+        path: &'a str,
+        kind: &'static str,
+    },
     Loose,
 }
 
 pub fn position(inner: &str) -> Position<'_> {
     let from =
         |folder: &str| inner.match_indices(folder).map(|(at, _)| at).find(|&at| at == 0 || inner[..at].ends_with('/'));
-    match (from("cluster-scoped-resources/").or_else(|| from("namespaces/")), from("config/")) {
-        (_, Some(at)) if inner.ends_with(".json") => Position::Insights(&inner[at + "config/".len()..]),
-        (Some(at), _) => Position::Gathered(&inner[at..]),
-        _ => Position::Loose,
-    }
+    let in_insights = |&(start, kind): &(&str, _)| {
+        let path = &inner[from(start)?..];
+        (path.ends_with(".json") && !path[start.len()..].contains('/')).then_some(Position::Insights { path, kind })
+    };
+    // A person's own folder may be called `namespaces` too.
+    let is_gathered = |at: &usize| match *inner[*at..].split('/').collect::<Vec<_>>() {
+        [_, namespace, file] => file.strip_suffix(".yaml") == Some(namespace),
+        ref parts => parts.len() > 3,
+    };
+    let gathered = from("cluster-scoped-resources/").or_else(|| from("namespaces/").filter(is_gathered));
+    let gathered = gathered.map(|at| Position::Gathered(&inner[at..]));
+    INSIGHTS_KINDS.iter().find_map(in_insights).or(gathered).unwrap_or(Position::Loose)
 }
 
 /// The folder of the must-gather or Insights archive that a file is in: empty, or ending in a slash.
 pub fn root(inner: &str) -> Option<&str> {
     match position(inner) {
-        Position::Gathered(rest) => inner.strip_suffix(rest),
-        Position::Insights(rest) => inner.strip_suffix(rest)?.strip_suffix("config/"),
+        Position::Gathered(path) | Position::Insights { path, .. } => inner.strip_suffix(path),
         Position::Loose => None,
     }
 }
@@ -92,7 +109,7 @@ pub fn read<T: Send>(
 }
 
 fn is_skipped(inner: &str) -> bool {
-    inner.split('/').any(|part| part.starts_with('.') || ["insights-data", "logs", "__MACOSX"].contains(&part))
+    inner.split('/').any(|part| part.starts_with('.') || ["insights-data", "__MACOSX"].contains(&part))
 }
 
 /// Only at the top of a folder or one level down: deeper ones are what a must-gather collected.

@@ -4,7 +4,7 @@ use super::local_image::{self, Layout};
 use super::reference::Reference;
 use super::tree::Tree;
 use super::{Access, Contents, METADATA, OWN_FOLDER, Origin, RELEASE_FOLDER, WHOLE_PAYLOAD_ADVICE};
-use super::{is_manifest_name, is_payload_file, split_path};
+use super::{dump, is_manifest_name, is_payload_file, split_path};
 use crate::base::{Error, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -112,6 +112,9 @@ fn read_folders(tree: &Tree, root: &str, folders: &[&str]) -> Result<Contents> {
 
 fn no_payload(path: &Path, tree: &Tree) -> Error {
     let error = Error::at(path.display(), "no payload here: found no release-manifests/, release-metadata or image");
+    if tree.paths().any(|path| dump::position(path) != dump::Position::Loose) {
+        return error.help("a must-gather or an Insights archive goes after --cluster");
+    }
     if tree.paths().any(|path| path.contains("working-dir/")) {
         return error.help("for oc-mirror, give its working-dir/, which holds release-images/");
     }

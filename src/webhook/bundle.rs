@@ -6,6 +6,8 @@ use crate::finding::Place;
 use crate::resource::{ResourceId, kind};
 use crate::source::dump::Input;
 use crate::yaml::{Span, Value};
+use std::cell::LazyCell;
+use std::sync::Arc;
 
 const CSV: &str = "ClusterServiceVersion";
 
@@ -13,7 +15,7 @@ pub struct Bundle {
     pub csv: Value,
     pub definitions: Vec<Value>,
     path: String,
-    text: String,
+    text: Arc<str>,
 }
 
 impl Bundle {
@@ -22,7 +24,8 @@ impl Bundle {
         let keep = |file: &ParsedFile| {
             let (csvs, others): (Vec<_>, Vec<_>) =
                 file.objects().into_iter().partition(|object| object["kind"].text() == CSV);
-            let bundle = |csv| Self { csv, definitions: Vec::new(), path: file.path.clone(), text: file.text.clone() };
+            let text = LazyCell::new(|| Arc::from(file.text.as_str()));
+            let bundle = |csv| Self { csv, definitions: Vec::new(), path: file.path.clone(), text: Arc::clone(&text) };
             let definitions = others.into_iter().filter(|object| ResourceId::of(object).is(kind::CRD));
             Ok((csvs.into_iter().map(bundle).collect::<Vec<_>>(), definitions.collect::<Vec<_>>()))
         };

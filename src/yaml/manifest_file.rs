@@ -66,7 +66,8 @@ fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Docume
         };
         bytes_read += text.len() as u64;
         if bytes_read > limits::MANIFEST_FILE.most {
-            return Err(fault);
+            let cause = "past this tool's limit on comments with no space before them, though the operator reads them";
+            return Err(Fault::new(fault.offset, cause));
         }
         let length = text[fault.offset..].find(['\r', '\n']).unwrap_or(1);
         text.to_mut().replace_range(fault.offset..fault.offset + length, &" ".repeat(length));

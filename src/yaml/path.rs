@@ -1,5 +1,6 @@
 use super::{Span, Value};
 use compact_str::CompactString;
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// Where a field is, naming list items by their key: `spec.containers[name=proxy].image`.
@@ -46,9 +47,11 @@ impl FieldPath {
         self.keys().next_back().unwrap_or_default()
     }
 
-    /// Whether one of the two paths leads through the other.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(a, b)| a == b)
+    /// Whether this path leads through one of the others, or one of them through it.
+    pub fn overlaps_any(&self, others: &BTreeSet<&[Step]>) -> bool {
+        let path = self.0.as_slice();
+        (0..path.len()).any(|end| others.contains(&path[..end]))
+            || others.range::<&[Step], _>(path..).next().is_some_and(|other| other.starts_with(path))
     }
 }
 

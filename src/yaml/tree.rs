@@ -7,6 +7,8 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureSt
 use std::collections::HashMap;
 use std::ops::Range;
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// Why text cannot be read. The cause never quotes the text, which may hold a secret.
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -21,7 +23,16 @@ impl Fault {
     }
 
     pub fn in_file(&self, path: &str, text: &str) -> Error {
-        Error::at(format!("{path}:{}", line_at(text, self.offset)), &self.cause)
+        let line = line_at(text, self.offset);
+        let error = Error::at(format!("{path}:{line}"), &self.cause);
+        // The parser may notice only on the next line.
+        match text.lines().zip(1..).skip(line.saturating_sub(2)).take(2).find(|(text, _)| text.contains(NO_BREAK_SPACE))
+        {
+            Some((_, line)) => {
+                error.help(format!("line {line} has a no-break space, as text from a web page may; retype it"))
+            }
+            None => error,
+        }
     }
 }
 
@@ -268,6 +279,9 @@ impl<'t> Builder<'t> {
             };
             let key = scalar::key(self.node(events, event, key_span, depth)?.data);
             let key = key.ok_or_else(|| at(key_span, "a key cannot be null, a list or a map"))?;
+            if self.dialect == Dialect::Standard && key.starts_with(NO_BREAK_SPACE) {
+                return Err(at(key_span, "this key is not indented with plain spaces"));
+            }
             let (event, span) = self.next(events)?;
             let value = self.value(events, event, span, depth)?;
             if !merges {

@@ -126,7 +126,7 @@ impl Value {
     }
 
     /// The strings in a list.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.items().iter().filter_map(Self::as_str)
     }
 
@@ -185,6 +185,15 @@ impl Value {
             entries.insert(place, Entry { key: key.into(), key_span: Span::default(), value });
         }
         Self { data: Data::Map(entries.into()), span: self.span }
+    }
+
+    /// This map with each of `pairs` set, in one pass.
+    pub fn with_all<'a>(&'a self, pairs: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::map(self.pairs().chain(pairs))
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, Self)> {
+        self.entries().iter().map(|entry| (entry.key.as_str(), entry.value.clone()))
     }
 
     /// As [`Self::with`], under a path of keys. A key with `[]` after it stands for each item of that list.

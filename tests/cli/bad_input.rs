@@ -7,6 +7,7 @@ use insta::assert_snapshot;
 fn bad_arguments_say_what_to_do() {
     let sandbox = Sandbox::new();
     sandbox.write("notes.txt", "no archive");
+    sandbox.write("gathered/cluster-scoped-resources/core/nodes.yaml", "");
     let lines = [
         "diff missing payloads/clean/4.18.1".into(),
         "diff payloads/clean/4.18.1".into(),
@@ -14,6 +15,10 @@ fn bad_arguments_say_what_to_do() {
         "lint payloads/overlays/dns-dashboard".into(),
         "lint payloads/clean".into(),
         "lint notes.txt".into(),
+        "lint gathered".into(),
+        "lint registry.example/release".into(),
+        format!("lint {CLEAN}"),
+        format!("explain {BUG} baremetal"),
         format!("diff {BUG} --baseline v4.99"),
         format!("diff {BUG} --profile ibm-cloud-manged"),
         format!("diff {BUG} --enable barmetal"),
@@ -70,7 +75,7 @@ fn a_broken_template_refuses_the_payload_through_4_21() {
     let sandbox = Sandbox::new();
     let plan = |version| {
         sandbox.payload("p", version, &[]);
-        sandbox.write("p/manifests/0000_00_a_00.yaml", "kind: A\nmetadata: {name: a}\nvalue: {{ .Missing }}\n");
+        sandbox.write("p/manifests/0000_00_a_00.yaml", "kind: A\nmetadata: {name: a}\nvalue: {{ .allowed }}\n");
         sandbox.run("plan p")
     };
     plan("4.21.0").refuses("0000_00_a_00.yaml:3: template error");

@@ -85,3 +85,28 @@ fn filters_narrow_the_resources() {
     assert_eq!(ids("--kind deployments"), ["apps/Deployment/openshift-dns/dns-operator"]);
     assert_eq!(ids("--capability console"), ["config.openshift.io/ClusterOperator//console"]);
 }
+
+#[test]
+fn a_grant_of_cluster_admin_leads_its_list() {
+    let sandbox = Sandbox::new();
+    let binding = |name, role, subjects| {
+        let head = format!("rbac.authorization.k8s.io/v1 ClusterRoleBinding {name}");
+        manifest(&head, &[], &format!("roleRef: {{name: {role}}}\nsubjects: [{subjects}]"))
+    };
+    let user = "{kind: User, name: a}";
+    let new = [("50_a_00", binding("a", "view", user)), ("50_z_00", binding("z", "cluster-admin", user))];
+    sandbox.update(&[("50_a_00", binding("a", "view", ""))], &new);
+    let details = rows(&sandbox.json("diff old new")["summary"]["attention"][0]["items"], &["detail"]);
+    assert_eq!(details, ["grants clusterrole/cluster-admin to user a", "grants clusterrole/view to user a"]);
+}
+
+#[test]
+fn a_long_list_gets_a_line_for_each_item() {
+    let actions = (0..9).map(|number| format!("storage:Action{number}")).collect::<Vec<_>>().join(", ");
+    let (sandbox, head) = (Sandbox::new(), "example.com/v1 Till a");
+    sandbox.update(
+        &[("50_a_00", manifest(head, &[], ""))],
+        &[("50_a_00", manifest(head, &[], &format!("spec: [{actions}]")))],
+    );
+    sandbox.run("diff old new -v").says("+ - storage:Action7\n");
+}

@@ -131,6 +131,9 @@ fn a_slip_that_would_describe_another_cluster_is_refused() {
         (CLUSTER_VERSION.replace("marketplace", "marketplace, Console"), "cluster:10: expected one name"),
         (CLUSTER_VERSION.replace("None", "Nothing"), "cluster:8: `Nothing` is not a baseline"),
         (CLUSTER_VERSION.repeat(2), "cluster:14: this key is repeated"),
+        (CLUSTER_VERSION.replace("  capa", "\u{a0}\u{a0}capa"), "line 7 has a no-break space"),
+        (CLUSTER_VERSION.replace("  ", "\u{a0}\u{a0}"), "line 4 has a no-break space"),
+        (CLUSTER_VERSION.replace("Set: ", "Set:\u{a0}"), "line 8 has a no-break space"),
         (twice, "the files describe 2 clusters"),
         ("kind: Node".into(), "found no ClusterVersion"),
     ] {
@@ -192,4 +195,40 @@ fn a_fleet_is_judged_cluster_by_cluster() {
     let clusters = &sandbox.json(&format!("exposure {BUG} --fleet list.json"))["fleet"]["clusters"];
     assert_eq!(rows(clusters, &["name", "gains"]), [r#"a {"baremetal":"overlap"}"#, "b {}", "c {}"]);
     sandbox.run(&format!("exposure {BUG} --fleet fleet/b.yaml")).exits(0);
+}
+
+#[test]
+fn a_fleet_is_whole_whatever_its_folders_are_called() {
+    let sandbox = Sandbox::new();
+    let paths = ["config/a.json", "config/more/b.json", "logs/c.yaml", "namespaces/d.yaml", "namespaces/more/e.yaml"];
+    for path in paths {
+        sandbox.write(&format!("fleet/{path}"), parsed(&CLUSTER_VERSION.replace("first", path)).to_string());
+    }
+    ["one", "two"].iter().for_each(|name| sandbox.write(&format!("fleet/new/{name}.yaml"), INSTALL_CONFIG));
+    let line = format!("exposure {CARVE_OUT} --fleet fleet");
+    sandbox.run(&line).says("in 7 of 7 clusters").never_says("warning");
+    sandbox.write("fleet/z.yaml", CLUSTER_VERSION.replace("first", paths[0]));
+    sandbox.run(&line).says("1 cluster with the id of another, and counted again: fleet/z.yaml:1");
+}
+
+#[test]
+fn an_override_is_matched_as_exactly_as_the_operator_does() {
+    let sandbox = Sandbox::new();
+    let plan = |kind: &str| {
+        let entry = format!("{{group: '', kind: {kind}, namespace: openshift-dns, name: settings, unmanaged: true}}");
+        sandbox.write("cluster", format!("kind: ClusterVersion\nspec:\n  overrides: [{entry}]"));
+        sandbox.run("plan payloads/clean/4.18.1 --cluster cluster")
+    };
+    plan("ConfigMap").says(", 1 skipped").never_says("warning");
+    plan("configmap").says(", 0 skipped").says("the operator would take /ConfigMap/openshift-dns/settings");
+}
+
+#[test]
+fn what_may_mislead_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cluster", CLUSTER_VERSION);
+    let extract = sandbox.run("extract payloads/carve-out/4.14.0 --cluster cluster --to out");
+    extract.says("counts only if its outgoing payload is given too").says("for a new install");
+    sandbox.run("plan payloads/clean/4.18.1 --feature-gates Nonsense").says("no manifest names the gate `Nonsense`");
+    sandbox.run("webhooks payloads/bundles/admission --release 4.99").says("newer than this cvosim knows");
 }

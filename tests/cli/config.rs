@@ -77,3 +77,48 @@ fn a_bad_configuration_is_refused_with_its_line() {
         sandbox.run(LINT).refuses(&format!(".cvosim.yaml{cause}"));
     }
 }
+
+#[test]
+fn a_suppressed_note_on_the_release_hides_no_later_bug() {
+    let sandbox = Sandbox::new();
+    sandbox.run("suppress payloads/carve-out/4.14.0 --from payloads/carve-out/4.13.0").exits(0);
+    assert!(sandbox.read(".cvosim.yaml").contains("about: ImageRegistry"));
+    let settings = |annotations: &[&str]| [("50_a_00", manifest("v1 ConfigMap default/a", annotations, ""))];
+    sandbox.update(&settings(&[]), &settings(&["capability=ImageRegistry"]));
+    sandbox.run("diff old new").exits(1).says("error[implicit-capability]");
+}
+
+#[test]
+fn one_file_serves_lint_and_diff() {
+    let sandbox = Sandbox::new();
+    let preview = ["feature-set=TechPreviewNoUpgrade"];
+    let files = [
+        ("50_a_00", manifest("v1 ConfigMap late/a", &preview, "")),
+        ("50_a_01", manifest("v1 Namespace late", &preview, "")),
+    ];
+    sandbox.update(&files, &files);
+    sandbox.run("suppress new").says("added 1 suppression");
+    sandbox.run("diff old new --fail-on warning").exits(0).never_says("unused-suppression");
+}
+
+#[test]
+fn the_verdict_says_that_a_bug_is_suppressed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("suppress payloads/bug-2084215/4.11.1").exits(0);
+    for command in ["diff", "exposure"] {
+        sandbox.run(&format!("{command} {BUG}")).exits(0).says("baremetal unasked, by a bug that is suppressed");
+    }
+}
+
+#[test]
+fn plan_and_webhooks_go_by_the_file_too() {
+    let sandbox = Sandbox::new();
+    let lines = [
+        "plan payloads/clean/4.18.0 --from payloads/clean/4.18.1",
+        "webhooks payloads/bundles/conversion --release 4.6.0",
+    ];
+    lines.iter().for_each(|line| drop(sandbox.run(line).exits(1)));
+    sandbox
+        .write(".cvosim.yaml", "version: 1\nrules: {refused-update: note, bundle-install: off, webhook-wiring: off}");
+    lines.iter().for_each(|line| drop(sandbox.run(line).exits(0)));
+}

@@ -122,3 +122,10 @@ fn only_a_complete_list_shows_a_deletion() {
 fn an_unwatched_webhook_edit_lasts() {
     assert_snapshot!(Sandbox::new().run("drift payloads/machine-api/4.7.11 payloads/machine-api/edited-webhooks.yaml"));
 }
+
+#[test]
+fn a_cluster_operator_that_its_component_made_is_no_edit() {
+    let sandbox = sandbox("4.18.0", "config.openshift.io/v1 ClusterOperator a", "", "");
+    sandbox.write("live.yaml", "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: a}}");
+    sandbox.run("drift p live.yaml").says("no edits in 1 managed object");
+}

@@ -52,6 +52,11 @@ fn every_rule_file_is_registered_and_has_a_fix() {
 }
 
 #[test]
+fn a_cause_is_explained_without_a_payload() {
+    Sandbox::empty().run("explain Carve-Out").exits(0).says("keeps what was always on; that is intended");
+}
+
+#[test]
 fn implicit_capability_counts_tombstones_and_accepts_its_own_advice() {
     let old = [("50_a_00", config_map(&[], ""))];
     assert_eq!(
@@ -193,4 +198,55 @@ fn the_outgoing_operator_must_be_able_to_read_the_target() {
         sandbox.payload("old", version, &[]);
         assert!(rows(&sandbox.json("lint new --from old")["findings"], &["rule", "level"]).contains(&expected.into()));
     }
+}
+
+#[test]
+fn force_makes_a_fault_of_a_refused_update_count() {
+    let sandbox = Sandbox::new();
+    let preview = "feature-set=TechPreviewNoUpgrade";
+    sandbox.payload("old", "4.18.0", &[("50_a_00", config_map(&[preview], ""))]);
+    sandbox.payload("new", "4.19.0", &[("50_a_00", config_map(&[preview, "capability=Console"], ""))]);
+    sandbox.run("diff old new").exits(0).says("Console unasked, by a bug, in a forced update of a NoUpgrade cluster");
+    sandbox.run("diff old new --force").exits(1).says("error[implicit-capability]");
+    sandbox.run("explain Console old new").says("this is what forcing it does");
+    sandbox.run("diff new old").exits(1).says("the operator refuses it; if forced, it turns on no capability");
+}
+
+#[test]
+fn an_object_that_only_loses_a_profile_is_not_to_be_deleted_everywhere() {
+    let sandbox = Sandbox::new();
+    sandbox.update(&[("50_a_00", config_map(&[], ""))], &[("50_a_00", config_map(&["include=ibm-cloud-managed"], ""))]);
+    let run = sandbox.run("lint new --from old").says("now left out: it does not include the profile self-managed");
+    run.says("a tombstone for their profiles and feature sets alone");
+}
+
+#[test]
+fn an_old_finding_that_spreads_says_so() {
+    let sandbox = Sandbox::new();
+    let twice = |annotations: &[&str]| [("50_a_00", config_map(&[], "")), ("50_a_01", config_map(annotations, ""))];
+    sandbox.update(&twice(&["include=ibm-cloud-managed"]), &twice(&[]));
+    sandbox.run("diff old new").says("it has grown: in the outgoing release it bit clusters on ibm-cloud-managed");
+}
+
+#[test]
+fn a_change_is_judged_by_each_feature_sets_own_crd() {
+    let definition = |set, fields| {
+        let schema = format!("schema: {{openAPIV3Schema: {{properties: {{{fields}}}}}}}");
+        manifest(
+            CRD,
+            &[&format!("feature-set={set}")],
+            &TILLS.replace("served: true", &format!("served: true, {schema}")),
+        )
+    };
+    let files = |body| {
+        [
+            ("10_a_00", definition("Default,CustomNoUpgrade,DevPreviewNoUpgrade", "")),
+            ("10_a_01", definition("TechPreviewNoUpgrade", "extra: {type: string}")),
+            ("50_a_00", manifest("example.com/v1 Till a", &[], body)),
+        ]
+    };
+    let sandbox = Sandbox::new();
+    sandbox.update(&files("extra: x"), &files(""));
+    let findings = rows(&sandbox.json("lint new --from old")["findings"], &["rule", "bites"]);
+    assert_eq!(findings, ["ignored-change clusters in TechPreviewNoUpgrade"]);
 }

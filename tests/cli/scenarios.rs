@@ -1,6 +1,6 @@
 //! `cvosim test`
 
-use crate::support::{Sandbox, files_in, project};
+use crate::support::{Sandbox, files_in, manifest, project};
 use insta::assert_snapshot;
 
 const CLEAN: &str = "version: 1\npayloads: [../payloads/clean/4.18.0, ../payloads/clean/4.18.1]\n";
@@ -88,8 +88,30 @@ fn a_bad_scenario_is_refused() {
         ("description: nothing to check", "one.yaml: it checks nothing"),
         ("expect: {drifts: []}", "`drifts` needs `live`"),
         ("expect: [", "one.yaml:"),
+        ("snapshot: true\ncluster:\n  baseline: Non", "error: scenarios/one.yaml:5: `Non` is not a baseline"),
+        ("snapshot: true\nmatrix:\n  featureSet: [Default, Other]", "one.yaml:5: `Other` is not a feature set"),
     ] {
         with_scenario(&format!("{CLEAN}{rest}")).run("test").refuses(cause);
     }
     Sandbox::new().run("test").refuses("found no scenario");
+}
+
+#[test]
+fn no_expectation_passes_for_want_of_a_subject() {
+    let any_cluster = "version: 1\npayloads: [../payloads/bug-2084215/4.11.1]\nexpect: {gained: []}";
+    with_scenario(any_cluster).run("test").exits(1).says("+ baremetal (overlap)");
+    let misspelt = format!("{CLEAN}expect: {{noFindings: [{{resource: deploy/dns-operater}}]}}");
+    with_scenario(&misspelt).run("test").exits(1).says("did you mean `deploy/dns-operator`?");
+}
+
+#[test]
+fn a_dump_describes_its_cluster_as_it_does_to_drift() {
+    let sandbox = with_scenario(
+        "{version: 1, payloads: [../p], live: [../live.yaml], expect: {drifts: [{resource: cm/a, outcome: kept}]}}",
+    );
+    let settings =
+        |value| manifest("v1 ConfigMap default/a", &["capability=Console"], &format!("data: {{a: {value}}}"));
+    sandbox.payload("p", "4.13.0", &[("50_a_00", settings("wanted"))]);
+    sandbox.write("live.yaml", format!("{}{}", crate::clusters::CLUSTER_VERSION, settings("edited")));
+    sandbox.run("test").exits(0);
 }

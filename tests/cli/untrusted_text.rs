@@ -98,3 +98,13 @@ fn an_install_config_is_never_quoted() {
     }
     sandbox.run("plan user:hunter2@127.0.0.1:1/a:b").refuses("cannot hold a password").never_says("hunter2");
 }
+
+#[test]
+fn a_secrets_dropped_key_is_shown_without_its_value() {
+    let sandbox = Sandbox::new();
+    let secret = |body| [("50_a_00", manifest("v1 Secret default/login", &["create-only=true"], body))];
+    for old in ["data:\n  dropped: hunter1\n  kept: x", "data: {\n  kept: x, other: hunter1, dropped: hunter2}"] {
+        sandbox.update(&secret(old), &secret("data: {kept: x}"));
+        sandbox.run("lint new --from old -v").says("stale-key").says("dropped").never_says("hunter");
+    }
+}

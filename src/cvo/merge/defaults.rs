@@ -74,10 +74,8 @@ fn derived(id: &ResourceId, object: &Value) -> Value {
             or(object, "spec.policyTypes", Value::list(["Ingress".into()].into_iter().chain(egress)))
         }
         kind::SECRET => {
-            object["stringData"].entries().iter().fold(object.with("stringData", Value::default()), |secret, entry| {
-                let encoded = base64::prelude::BASE64_STANDARD.encode(entry.value.text());
-                secret.with("data", secret["data"].with(&entry.key, encoded.as_str().into()))
-            })
+            let encoded = object["stringData"].map_texts(&|text| base64::prelude::BASE64_STANDARD.encode(text).into());
+            object.with("stringData", Value::default()).with("data", object["data"].with_all(encoded.pairs()))
         }
         _ => object.clone(),
     }

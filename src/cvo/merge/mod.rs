@@ -65,8 +65,8 @@ fn generic(manifest: &Value, live: &Value, release: &Release) -> Value {
     if release.does(Behaviour::ComparesGenericBodies) && body(manifest) == body(live) && !lacks_status {
         return live.clone();
     }
-    let replaced =
-        body(manifest).entries().iter().fold(live.clone(), |live, entry| live.with(&entry.key, entry.value.clone()));
+    let replaced = live.with_all(body(manifest).pairs());
+    let replaced = replaced.filter_map(|_, value| (!value.is_null()).then(|| value.clone()));
     let paths = ["metadata.labels", "metadata.annotations", "metadata.ownerReferences"];
     paths.iter().fold(replaced, |object, path| object.set(path, manifest.at(path)))
 }

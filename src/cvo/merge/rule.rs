@@ -59,10 +59,7 @@ impl Rule {
             Self::IfSet | Self::WhenPresent(_) if manifest.is_null() => live.clone(),
             Self::Optional(_) | Self::WhenPresent(_) if manifest.is_null() || live.is_null() => manifest.clone(),
             Self::Exact | Self::IfSet => manifest.clone(),
-            Self::MapAdd => {
-                let entries = live.entries().iter().chain(manifest.entries());
-                keeps_absent(Value::map(entries.map(|entry| (entry.key.clone(), entry.value.clone()))))
-            }
+            Self::MapAdd => keeps_absent(live.with_all(manifest.pairs())),
             Self::ListAdd | Self::ListAddOnce => {
                 let mut items: Vec<Value> = Vec::new();
                 for (position, item) in live.items().iter().chain(manifest.items()).enumerate() {

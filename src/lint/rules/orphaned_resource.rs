@@ -1,10 +1,12 @@
-use crate::cvo::Task;
+use crate::cvo::{Loaded, Task};
 use crate::finding::Level;
 use crate::lint::dependencies::{self, Dependency};
 use crate::lint::{Check, Configuration, Hit, Rule};
+use crate::payload::Manifest;
 use crate::resource::kind;
 use foldhash::HashSet;
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 pub static RULE: Rule = Rule {
     name: "orphaned-resource",
@@ -26,12 +28,22 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
         if is_webhook || !configuration.target.reading.with_id(&old.id).any(|manifest| manifest.steering.is_tombstone())
         {
             let message = format!("{} is no longer applied, and has no tombstone", old.id.short());
-            hits.push(
-                Hit::new(old, old.name_spot("updated clusters keep this, unmanaged"), message)
-                    .unless(is_webhook, Level::Warning),
-            );
+            let hit = Hit::new(old, old.name_spot("updated clusters keep this, unmanaged"), message);
+            hits.push(with_successor(hit, old, configuration.target).unless(is_webhook, Level::Warning));
         }
     }
+}
+
+/// Where the target still has the manifest for other clusters, making that a tombstone would delete it on those too.
+fn with_successor(hit: Hit, old: &Task, target: &Loaded) -> Hit {
+    let live = target.reading.with_id(&old.id).filter(|manifest| !manifest.steering.is_tombstone());
+    let is_renewed = |manifest: &&Arc<Manifest>| manifest.file.name == old.file.name;
+    let Some((successor, dropped)) = live.max_by_key(is_renewed).and_then(|new| Some((new, target.dropped(new)?)))
+    else {
+        return hit;
+    };
+    hit.related(successor.annotation_spot(&dropped.key(), format!("now left out: {dropped}")))
+        .fix("apply the manifest to these clusters again, or add a tombstone for their profiles and feature sets alone")
 }
 
 /// The outgoing objects that the target neither applies nor gets rid of.

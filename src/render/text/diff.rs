@@ -87,7 +87,7 @@ fn attention(report: &DiffReport, page: &mut Page) {
     for group in &report.summary.attention {
         page.heading(group.topic.title(), format_args!(": {}", group.items.len()));
         for item in group.items.iter().take(most) {
-            let line = format!("  {}: {}", item.id.short(), item.detail);
+            let line = format!("  {}: {}", item.id.qualified(), item.detail);
             page.line(words::shortened(&line, page.most(140)));
         }
         page.more(2, group.items.len(), most);

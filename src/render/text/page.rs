@@ -158,9 +158,10 @@ impl Page {
         self.heading("Cluster", "");
         if self.look.verbose {
             let source = |source: &Option<String>| source.clone().unwrap_or_else(|| "assumed".into());
+            let shown = |value: &str| if value.is_empty() { "none".into() } else { value.into() };
             self.table(
                 2,
-                head.cluster.iter().map(|value| [value.name.into(), value.value.clone(), source(&value.source)]),
+                head.cluster.iter().map(|value| [value.name.into(), shown(&value.value), source(&value.source)]),
             );
         } else {
             self.table(2, phrases::cluster(head).into_iter().map(|(how, values)| [how.into(), values]));

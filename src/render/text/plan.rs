@@ -8,6 +8,9 @@ pub fn write(report: &PlanReport, page: &mut Page) {
     if let Some(standing) = &report.standing {
         page.heading("The cluster says", "");
         standing.message.lines().for_each(|line| page.wrapped("  ", line));
+        if let Some(done) = standing.done {
+            page.styled_line(DIM, format_args!("  {done} is a sum over parallel chains, not the number of a task."));
+        }
         for wait in &standing.waiting_on {
             page.heading(format_args!("Waiting on {}", wait.id.short()), format_args!(", task {}", wait.index));
             wait.reasons.iter().for_each(|reason| page.wrapped("  ", reason));

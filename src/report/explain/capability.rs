@@ -33,6 +33,9 @@ pub fn explain(name: &Capability, mut journey: Journey, description: &Descriptio
     if !judge.compares {
         report.point("update", "one payload was given, so it is updated to itself");
     }
+    for refusal in journey.preconditions(0).iter().filter(|finding| finding.level == Level::Error) {
+        report.point("update", format!("{}; this is what forcing it does", refusal.message));
+    }
     match gain {
         Some(gain) => gained(&mut report, gain, &journey)?,
         None if step.before.enabled.contains(name) => report.point("why", already_enabled(name, step)),

@@ -6,6 +6,7 @@ mod resource;
 use super::{GainReport, Head, Journey};
 use crate::base::{Error, Result, words};
 use crate::cluster::Description;
+use crate::cvo::Cause;
 use crate::diff::ResourceChange;
 use crate::finding::{Finding, Place};
 use crate::lint::{Judge, RULES, Rule};
@@ -92,13 +93,18 @@ pub fn rule(subject: &str) -> Option<ExplainReport> {
     Some(ExplainReport { rules, ..ExplainReport::new(Head::new("explain", verdict, &[], None)) })
 }
 
-pub fn without_payload(subject: &str) -> Error {
+/// The answer for a cause of a gain. All else needs a payload.
+pub fn without_payload(subject: &str) -> Result<ExplainReport> {
+    if let Ok(cause) = words::choose(subject, &Cause::ALL, "") {
+        let verdict = format!("{cause}: {}; that is {}", cause.meaning(), cause.verdict());
+        return Ok(ExplainReport::new(Head::new("explain", verdict, &[], None)));
+    }
     let capabilities = Release::newest().capabilities;
     if subject.contains('/') || capabilities.iter().any(|name| name.eq_ignore_ascii_case(subject)) {
         let command = format!("run `cvosim explain {} FROM TO`", words::shell_word(subject));
-        return Error::new(format!("`{subject}` can be explained only for a payload")).help(command);
+        return Err(Error::new(format!("`{subject}` can be explained only for a payload")).help(command));
     }
-    unknown(subject, &capabilities, Vec::new()).help("a capability or a resource also needs a payload")
+    Err(unknown(subject, &capabilities, Vec::new()).help("a capability or a resource also needs a payload"))
 }
 
 pub fn in_payloads(subject: &str, judges: &[Arc<Judge>], description: &Description) -> Result<ExplainReport> {

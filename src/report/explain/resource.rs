@@ -1,7 +1,7 @@
 use super::{ExplainReport, ManifestFate, Treatment};
 use crate::base::words;
 use crate::cvo::{Running, Skipped};
-use crate::diff::{self, Filter};
+use crate::diff::{self, Change, Filter};
 use crate::payload::{Manifest, annotation};
 use crate::report::Journey;
 use crate::resource::ResourceId;
@@ -24,8 +24,13 @@ pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
         Some(ManifestFate { outcome: Treatment::Tombstone, .. }) => "has a tombstone".into(),
         Some(fate) => format!("is {}: {}", fate.outcome.name(), fate.place.label),
     };
-    let effect =
-        change.as_ref().map(|change| format!("; the update leaves it {}", change.change.name())).unwrap_or_default();
+    let effect = match change.as_ref().map(|change| change.change) {
+        None => "",
+        Some(Change::Added) => "; the update adds it",
+        Some(Change::Changed) => "; the update changes it",
+        Some(Change::Deleted) => "; the update deletes it",
+        Some(Change::Orphaned) => "; the update leaves it on the cluster, orphaned",
+    };
     let mut report = ExplainReport::new(journey.head("explain", format!("{} {state}{effect}", id.qualified())));
     report.point("id", id.to_string());
     let carried = step.gains.iter().filter(|gain| gain.triggers.iter().any(|trigger| trigger.wanting.id == *id));
