@@ -111,6 +111,12 @@ fn a_sarif_result_keeps_its_fingerprint_when_its_line_and_file_move() {
 }
 
 #[test]
+fn a_sarif_message_links_to_the_other_file() {
+    let run = Sandbox::new().run(&format!("diff {BUG} -o sarif"));
+    run.says("See [0000_30_machine-api-operator_10_kube-rbac-proxy-config.yaml:4](1).");
+}
+
+#[test]
 fn markdown_junit_and_graphs() {
     let sandbox = Sandbox::new();
     assert_snapshot!("markdown_bug", sandbox.run(&format!("diff {BUG} -o markdown")));

@@ -4,6 +4,10 @@ use crate::forms::{assert_is_the_sample, diff_to};
 use crate::support::image::{Image, sample};
 use crate::support::real_registry::RealRegistry;
 use crate::support::{Sandbox, tools};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use std::io::{Read, Write};
+use std::sync::Arc;
 
 fn sandbox_with_layout() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -89,4 +93,41 @@ fn tls_is_verified() {
     }
     let (image, _registry) = serve("misnamed");
     sandbox.run(&format!("plan {image} --certificate-authority misnamed.pem")).refuses("not valid for name");
+}
+
+#[test]
+fn a_registry_that_spoke_tls_gets_no_login_over_http() {
+    if !tools::have(&["openssl"]) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.shell(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=a -keyout key -out cert",
+    );
+    let certificate = CertificateDer::from_pem_file(sandbox.path("cert")).unwrap();
+    let key = PrivateKeyDer::from_pem_file(sandbox.path("key")).unwrap();
+    #[allow(deprecated, reason = "it is the one that the product builds")]
+    let config = rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let connection = rustls::ServerConnection::new(Arc::new(config.with_single_cert(vec![certificate], key).unwrap()));
+
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (host, (first_bytes, seen)) = (listener.local_addr().unwrap().to_string(), std::sync::mpsc::channel());
+    // It asks for a login over TLS, and hangs up on all that follows.
+    std::thread::spawn(move || {
+        let mut tls = rustls::StreamOwned::new(connection.unwrap(), listener.accept().unwrap().0);
+        assert!(tls.read(&mut [0; 4096]).unwrap() > 0);
+        tls.write_all(b"HTTP/1.1 401 X\r\nwww-authenticate: Basic\r\nconnection: close\r\ncontent-length: 0\r\n\r\n")
+            .unwrap();
+        for mut stream in listener.incoming().flatten() {
+            let mut start = [0];
+            stream.read_exact(&mut start).unwrap();
+            first_bytes.send(start[0]).unwrap();
+        }
+    });
+    let auths = serde_json::json!({ "auths": { &host: { "auth": crate::registry::encoded("reader:hunter2") } } });
+    sandbox.write("secret.json", auths.to_string());
+    sandbox.run(&format!("plan {host}/a:b --insecure -a secret.json")).exits(3);
+    const HANDSHAKE: u8 = 22;
+    assert_eq!(seen.try_iter().collect::<Vec<_>>(), [HANDSHAKE; 4]);
 }
