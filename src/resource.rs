@@ -2,7 +2,7 @@
 
 use crate::base::{Error, Result, words};
 use crate::yaml::Value;
-use compact_str::CompactString;
+use smol_str::SmolStr;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
@@ -69,10 +69,10 @@ const SHORT_KINDS: &[(&str, Kind)] = &[
 /// Written `group/Kind/namespace/name`. The API version is no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ResourceId {
-    pub group: CompactString,
-    pub kind: CompactString,
-    pub namespace: CompactString,
-    pub name: CompactString,
+    pub group: SmolStr,
+    pub kind: SmolStr,
+    pub namespace: SmolStr,
+    pub name: SmolStr,
 }
 
 impl ResourceId {
@@ -95,7 +95,7 @@ impl ResourceId {
     }
 
     pub fn without_namespace(&self) -> Self {
-        Self { namespace: CompactString::default(), ..self.clone() }
+        Self { namespace: SmolStr::default(), ..self.clone() }
     }
 
     /// `configmap/settings`

@@ -53,8 +53,8 @@ impl Walk {
 
     fn step(&mut self, step: impl FnOnce() -> Step, before: Option<&Value>, after: Option<&Value>) {
         // Comparing two maps first would scan their equal parts again at each level.
-        let are_maps = before.is_some_and(Value::is_map) && after.is_some_and(Value::is_map);
-        if !are_maps && before == after {
+        let maps = before.zip(after).filter(|(old, new)| old.is_map() && new.is_map());
+        if maps.map_or_else(|| before == after, |(old, new)| old.is_same_map(new)) {
             return;
         }
         self.path.0.push(step());

@@ -6,7 +6,7 @@ use super::{File, Payload};
 use crate::base::{Memo, Result};
 use crate::release::{Behaviour, Capabilities, Minor, Profile, Release};
 use crate::source::{self, Contents, NamedBytes};
-use crate::yaml::ManifestText;
+use crate::yaml::{ManifestText, Schemas};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -43,9 +43,11 @@ impl Payload {
                 jobs[*twin].holders.push((payload, is_own, name, path));
             }
         }
-        // Largest first, one at a time, so that no thread is left with a huge CRD at the end.
-        jobs.sort_by_key(|job| std::cmp::Reverse(job.bytes.len()));
-        let mut sources: Vec<_> = jobs.into_iter().par_bridge().flat_map_iter(Job::run).collect();
+        let run = |family: Vec<Job>| {
+            let mut schemas = Schemas::default();
+            family.into_iter().flat_map(|job| job.run(&mut schemas)).collect::<Vec<_>>()
+        };
+        let mut sources: Vec<_> = families(jobs).into_iter().par_bridge().flat_map_iter(run).collect();
         sources.sort_by(|a, b| a.0.cmp(&b.0));
         let mut files: Vec<Vec<Source>> = heads.iter().map(|_| Vec::new()).collect();
         for ((payload, ..), source) in sources {
@@ -97,16 +99,30 @@ impl Payload {
     }
 }
 
+/// The variants of a CRD go to one thread, where they share their schemas' blocks. The largest family is first, so
+/// that no thread is left with it at the end.
+fn families(jobs: Vec<Job>) -> Vec<Vec<Job>> {
+    let mut families: HashMap<Vec<u8>, Vec<Job>> = HashMap::new();
+    let name = memchr::memmem::Finder::new("\n  name: ");
+    for job in jobs {
+        let line = name.find(&job.bytes).and_then(|at| job.bytes[at + 1..].split(|&byte| byte == b'\n').next());
+        families.entry(line.unwrap_or(job.holders[0].2.as_bytes()).into()).or_default().push(job);
+    }
+    let mut families: Vec<_> = families.into_values().collect();
+    families.sort_by_cached_key(|family| std::cmp::Reverse(family.iter().map(|job| job.bytes.len()).sum::<usize>()));
+    families
+}
+
 impl Job {
     /// Each file, under a key that sorts into reading order.
-    fn run(self) -> impl Iterator<Item = ((usize, bool, String), Source)> {
+    fn run(self, schemas: &mut Schemas) -> impl Iterator<Item = ((usize, bool, String), Source)> + use<> {
         let content = Arc::new(match self.is_template {
             true => ManifestText {
                 text: String::from_utf8_lossy(&self.bytes).into(),
                 documents: Ok(Vec::new()),
                 json_fault: None,
             },
-            false => ManifestText::parse(self.bytes),
+            false => ManifestText::parse_sharing(self.bytes, Some(schemas)),
         });
         self.holders.into_iter().map(move |(payload, is_own, name, path)| {
             let file = File::new(name.clone(), path, is_own, content.clone());

@@ -1,5 +1,6 @@
 //! Cuts a manifest file into documents as Kubernetes' YAML-or-JSON decoder does.
 
+use super::outline::{Outline, Schemas};
 use super::tree::{Builder, Dialect, json_values};
 use super::{Fault, Span, Value, go_syntax};
 use crate::base::limits;
@@ -23,7 +24,12 @@ pub struct ManifestText {
 }
 
 impl ManifestText {
-    pub fn parse(mut bytes: Vec<u8>) -> Self {
+    pub fn parse(bytes: Vec<u8>) -> Self {
+        Self::parse_sharing(bytes, None)
+    }
+
+    /// The values inside a shared schema have no spans.
+    pub fn parse_sharing(mut bytes: Vec<u8>, schemas: Option<&mut Schemas>) -> Self {
         // The decoder's line reader ends every line, which shows in a block scalar at the end of a file.
         if bytes.last() != Some(&b'\n') {
             bytes.push(b'\n');
@@ -47,7 +53,10 @@ impl ManifestText {
                     return Err(Fault::new(offset, "this is not UTF-8 text"));
                 }
                 go_syntax::refuse_control_characters(&text, from)?;
-                parts.extend(yaml_parts(&text, from)?.into_iter().map(|part| (part, Dialect::Go)));
+                if let Some(documents) = schemas.filter(|_| from == 0).and_then(|all| outlined(&all.outline(&text)?)) {
+                    return Ok(documents);
+                }
+                parts.extend(yaml_parts(&text, from)?);
             }
             documents(&text, &parts)
         };
@@ -60,7 +69,7 @@ fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Docume
     let mut text = Cow::Borrowed(text);
     let mut bytes_read = 0;
     loop {
-        let fault = match parse_parts(&text, parts) {
+        let fault = match parse_parts(&mut Builder::new(&text, limits::MANIFEST_VALUES), parts) {
             Err(fault) if fault.is_touching_comment && text[fault.offset..].starts_with('#') => fault,
             done => return done,
         };
@@ -74,20 +83,24 @@ fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Docume
     }
 }
 
-fn parse_parts(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Document>, Fault> {
-    let mut builder = Builder::new(text, limits::MANIFEST_VALUES);
+fn outlined(outline: &Outline) -> Option<Vec<Document>> {
+    let mut builder = Builder::of_outline(outline);
+    parse_parts(&mut builder, &yaml_parts(&outline.text, 0).ok()?).ok().filter(|_| builder.is_whole())
+}
+
+fn parse_parts(builder: &mut Builder<'_>, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Document>, Fault> {
     let mut documents = Vec::new();
     for (part, dialect) in parts {
         let mut events = builder.start(part.clone(), *dialect);
         if let Some(value) = builder.document(&mut events)?.filter(|value| !value.is_null()) {
-            documents.push(Document { value, span: Span::new(part.clone()) });
+            documents.push(Document { value, span: builder.place(Span::new(part.clone())) });
         }
     }
     Ok(documents)
 }
 
 /// The text between lines that start with `---`, whatever YAML would make of those lines.
-fn yaml_parts(text: &str, from: usize) -> Result<Vec<Range<usize>>, Fault> {
+fn yaml_parts(text: &str, from: usize) -> Result<Vec<(Range<usize>, Dialect)>, Fault> {
     let rest = &text.as_bytes()[from..];
     let later = memchr::memmem::find_iter(rest, "\n---").map(|found| from + found + 1);
     let mut parts = Vec::new();
@@ -99,10 +112,10 @@ fn yaml_parts(text: &str, from: usize) -> Result<Vec<Range<usize>>, Fault> {
         }
         // A separator with nothing before it stays in the document, for the YAML parser to read.
         if separator > start {
-            parts.push(start..separator);
+            parts.push((start..separator, Dialect::Go));
             start = separator + line.len();
         }
     }
-    parts.push(start..text.len());
+    parts.push((start..text.len(), Dialect::Go));
     Ok(parts)
 }

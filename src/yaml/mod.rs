@@ -2,6 +2,7 @@
 
 mod go_syntax;
 mod manifest_file;
+mod outline;
 mod path;
 mod scalar;
 pub mod settings;
@@ -10,6 +11,7 @@ mod typing;
 mod value;
 
 pub use manifest_file::{Document, ManifestText};
+pub use outline::Schemas;
 pub use path::{FieldPath, Step};
 pub use tree::{Fault, read_stream};
 pub use value::{Data, Entry, Span, Value, line_at};

@@ -1,5 +1,5 @@
 use super::{Span, Value};
-use compact_str::CompactString;
+use smol_str::SmolStr;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -9,20 +9,22 @@ pub struct FieldPath(pub Vec<Step>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {
-    Key(CompactString),
-    Item { key: &'static str, value: CompactString },
+    Key(SmolStr),
+    Item { key: &'static str, value: SmolStr },
     Index(usize),
 }
 
 impl FieldPath {
-    /// Where in `root` the last key that exists along the path is.
+    /// Where in `root` the last key along the path is that exists and has a place.
     pub fn find(&self, root: &Value) -> Option<Span> {
         let (mut value, mut found) = (root, None);
         for step in &self.0 {
             let next = match step {
-                Step::Key(key) => {
-                    value.entry(key).inspect(|entry| found = Some(entry.key_span)).map(|entry| &entry.value)
-                }
+                Step::Key(key) => value
+                    .entry(key)
+                    .filter(|entry| !entry.key_span.is_empty())
+                    .inspect(|entry| found = Some(entry.key_span))
+                    .map(|entry| &entry.value),
                 Step::Item { key, value: name } => value.items().iter().find(|item| item[key].to_string() == *name),
                 Step::Index(index) => value.items().get(*index),
             };

@@ -2,7 +2,7 @@
 
 use super::Data;
 use base64::Engine;
-use compact_str::{CompactString, ToCompactString};
+use smol_str::{SmolStr, ToSmolStr};
 
 /// `tag` is the name after `!!`, or empty for a tag that Go does not know.
 pub fn tagged(text: &str, tag: &str) -> Result<Data, String> {
@@ -10,7 +10,7 @@ pub fn tagged(text: &str, tag: &str) -> Result<Data, String> {
     match (tag, plain(text)) {
         ("binary", _) => {
             let bytes = base64::prelude::BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
-            Ok(Data::Text(CompactString::from_utf8_lossy(&bytes.map_err(|_| mismatch())?)))
+            Ok(Data::Text(String::from_utf8_lossy(&bytes.map_err(|_| mismatch())?).into()))
         }
         ("null", data @ Data::Null)
         | ("bool", data @ Data::Bool(_))
@@ -66,11 +66,11 @@ fn float(text: &str) -> Option<Data> {
 }
 
 /// JSON keys are strings, so other scalars are written out; a null, list or map cannot be.
-pub fn key(data: Data) -> Option<CompactString> {
+pub fn key(data: Data) -> Option<SmolStr> {
     match data {
         Data::Text(text) => Some(text),
-        Data::Bool(flag) => Some(flag.to_compact_string()),
-        Data::Int(number) => Some(number.to_compact_string()),
+        Data::Bool(flag) => Some(flag.to_smolstr()),
+        Data::Int(number) => Some(number.to_smolstr()),
         Data::Float(number) if number.is_nan() => Some(".nan".into()),
         Data::Float(number) if number.is_infinite() => Some(if number > 0.0 { ".inf" } else { "-.inf" }.into()),
         Data::Float(number) => Some((number as f32).to_string().into()),

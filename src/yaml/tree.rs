@@ -1,5 +1,6 @@
 //! Builds values from the parser's events.
 
+use super::outline::{Outline, STAND_IN};
 use super::{Data, Entry, Span, Value, go_syntax, line_at, scalar};
 use crate::base::limits::{self, Limit};
 use crate::base::{Error, Result};
@@ -81,6 +82,19 @@ struct Weight {
     bytes: u64,
 }
 
+/// A value that is built once and used again, with what each use counts towards the limits.
+pub struct Block {
+    data: Data,
+    weight: Weight,
+    height: u64,
+}
+
+impl Block {
+    pub fn values(&self) -> u64 {
+        self.weight.values
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     /// A manifest in YAML.
@@ -101,7 +115,9 @@ pub struct Builder<'t> {
     /// The items and entries of all open collections, so that each finished one takes a single allocation.
     items: Vec<Value>,
     entries: Vec<Entry>,
-    anchors: HashMap<usize, (Value, Weight, u64)>,
+    anchors: HashMap<usize, Block>,
+    /// Set if `text` is an outline, with how many of its blocks have been put back.
+    outline: Option<(&'t Outline, usize)>,
     total: Weight,
     aliased: Weight,
     deepest: u64,
@@ -120,10 +136,32 @@ impl<'t> Builder<'t> {
             items,
             entries,
             anchors,
+            outline: None,
             total,
             aliased,
             deepest: 0,
         }
+    }
+
+    pub fn of_outline(outline: &'t Outline) -> Self {
+        Self { outline: Some((outline, 0)), ..Self::new(&outline.text, limits::MANIFEST_VALUES) }
+    }
+
+    /// The part of an outline's one document that `choose` picks. It counts as much as the whole.
+    pub fn block(outline: &'t Outline, choose: fn(&Value) -> Option<Value>) -> Option<Block> {
+        let mut builder = Self::of_outline(outline);
+        let mut events = builder.start(0..outline.text.len(), Dialect::Go);
+        let data = choose(&builder.document(&mut events).ok()??)?.data;
+        builder.is_whole().then_some(Block { data, weight: builder.total, height: builder.deepest })
+    }
+
+    /// False if a stand-in was not met as a value, as when it lies inside a string.
+    pub fn is_whole(&self) -> bool {
+        self.outline.is_none_or(|(outline, used)| used == outline.cuts.len())
+    }
+
+    pub fn place(&self, span: Span) -> Span {
+        self.outline.map_or(span, |(outline, _)| outline.place(span))
     }
 
     pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
@@ -181,6 +219,15 @@ impl<'t> Builder<'t> {
         self.total.values += 1;
         self.check_limits(span)?;
         let data = match event {
+            Event::Scalar { value, .. }
+                if value == STAND_IN
+                    && let Some(block) = self.cut_at(span) =>
+            {
+                self.total.values += block.weight.values;
+                self.deepest += block.height;
+                self.check_limits(span)?;
+                block.data.clone()
+            }
             Event::Scalar { value, style, tag, .. } => {
                 self.total.bytes += value.len() as u64;
                 self.refuse(span, |text| go_syntax::refused_scalar(text.get(span.range())?, style, self.in_flow))?;
@@ -203,13 +250,22 @@ impl<'t> Builder<'t> {
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
             _ => return Err(at(span, "expected a value")),
         };
-        let value = Value { data, span };
         if let Some(anchor) = anchor {
+            if self.outline.is_some() {
+                return Err(at(span, "an anchor may reach across the edge of a block"));
+            }
             let weight = Weight { values: self.total.values - before.values, bytes: self.total.bytes - before.bytes };
-            self.anchors.insert(anchor, (value.clone(), weight, self.deepest - depth));
+            self.anchors.insert(anchor, Block { data: data.clone(), weight, height: self.deepest - depth });
         }
         self.deepest = self.deepest.max(deepest_outside);
-        Ok(value)
+        Ok(Value { data, span: self.place(span) })
+    }
+
+    fn cut_at(&mut self, span: Span) -> Option<&'t Block> {
+        let (outline, used) = self.outline.as_mut().filter(|_| !self.in_flow)?;
+        let cut = outline.cuts.get(*used).filter(|cut| cut.at == span.range().start)?;
+        *used += 1;
+        Some(&cut.block)
     }
 
     fn refuse(&self, span: Span, objection: impl FnOnce(&str) -> Option<&'static str>) -> Result<(), Fault> {
@@ -232,7 +288,8 @@ impl<'t> Builder<'t> {
     }
 
     fn alias(&mut self, anchor: usize, span: Span) -> Result<Data, Fault> {
-        let (value, weight, height) = self.anchors.get(&anchor).ok_or_else(|| at(span, "an anchor contains itself"))?;
+        let Block { data, weight, height } =
+            self.anchors.get(&anchor).ok_or_else(|| at(span, "an anchor contains itself"))?;
         for sum in [&mut self.total, &mut self.aliased] {
             sum.values += weight.values;
             sum.bytes += weight.bytes;
@@ -245,7 +302,7 @@ impl<'t> Builder<'t> {
         if total > 1000.0 && aliased > total * share {
             return Err(at(span, "aliases expand past the limit that the operator's YAML library sets"));
         }
-        Ok(value.data.clone())
+        Ok(data.clone())
     }
 
     fn list(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, Fault> {
@@ -285,7 +342,7 @@ impl<'t> Builder<'t> {
             let (event, span) = self.next(events)?;
             let value = self.value(events, event, span, depth)?;
             if !merges {
-                self.entries.push(Entry { key, key_span, value });
+                self.entries.push(Entry { key, key_span: self.place(key_span), value });
                 continue;
             }
             let sources = if value.is_list() { value.items() } else { std::slice::from_ref(&value) };

@@ -1,7 +1,7 @@
 //! The value type of manifests, live objects and merge results.
 
-use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smol_str::SmolStr;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, Range};
@@ -48,7 +48,7 @@ pub enum Data {
     Bool(bool),
     Int(i64),
     Float(f64),
-    Text(CompactString),
+    Text(SmolStr),
     List(Arc<[Value]>),
     /// Sorted by key, each key once.
     Map(Arc<[Entry]>),
@@ -56,7 +56,7 @@ pub enum Data {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    pub key: CompactString,
+    pub key: SmolStr,
     pub key_span: Span,
     pub value: Value,
 }
@@ -82,7 +82,7 @@ impl Value {
         Data::List(items.into_iter().collect()).into()
     }
 
-    pub fn map<K: Into<CompactString>>(pairs: impl IntoIterator<Item = (K, Self)>) -> Self {
+    pub fn map<K: Into<SmolStr>>(pairs: impl IntoIterator<Item = (K, Self)>) -> Self {
         let entry = |(key, value): (K, Self)| Entry { key: key.into(), key_span: Span::default(), value };
         Data::map_of(&mut pairs.into_iter().map(entry).collect(), 0).into()
     }
@@ -159,6 +159,11 @@ impl Value {
         matches!(self.data, Data::Map(_))
     }
 
+    /// Whether the two are one map in memory, and so equal.
+    pub fn is_same_map(&self, other: &Self) -> bool {
+        matches!((&self.data, &other.data), (Data::Map(a), Data::Map(b)) if Arc::ptr_eq(a, b))
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.data, Data::List(_))
     }
@@ -221,7 +226,10 @@ impl Value {
     /// This value with every string in it rewritten.
     pub fn map_texts(&self, change: &dyn Fn(&str) -> Cow<'_, str>) -> Self {
         match &self.data {
-            Data::Text(text) => (&*change(text)).into(),
+            Data::Text(text) => match change(text) {
+                Cow::Borrowed(same) if std::ptr::eq(same, text.as_str()) => self.data.clone().into(),
+                changed => (&*changed).into(),
+            },
             Data::List(items) => Self::list(items.iter().map(|item| item.map_texts(change))),
             _ => self.filter_map(|_, value| Some(value.map_texts(change))),
         }

@@ -56,6 +56,19 @@ fn aliases_that_multiply() {
 }
 
 #[test]
+fn values_that_are_spread_over_a_schemas_blocks() {
+    let block = |number| format!("    a{number}:\n      properties:\n        n{number}: [{}]\n", "{a},".repeat(20_000));
+    let blocks: String = (0..400).map(block).collect();
+    plan_with(&format!("spec:\n  openAPIV3Schema:\n{blocks}")).refuses("2 million values");
+}
+
+#[test]
+fn comments_that_touch_their_values() {
+    let lines: String = (0..100).map(|number| format!("k{number}: 'a'#\n")).collect();
+    plan_with(&format!("# {}\n{lines}", "x".repeat(1 << 20))).refuses("past this tool's limit on comments");
+}
+
+#[test]
 fn template_work() {
     let sandbox = Sandbox::new();
     let doubling = format!("{{{{$a := \"x\"}}}}{}", "{{$a = print $a $a}}".repeat(40));
