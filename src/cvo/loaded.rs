@@ -18,6 +18,8 @@ static NO_CAPABILITIES: Capabilities = Capabilities::new();
 pub struct Task {
     /// From 0; a cluster shows one more.
     pub index: usize,
+    /// No other manifest of the payload has its id, which spares most tasks a search.
+    pub is_unique: bool,
     pub manifest: Arc<Manifest>,
 }
 
@@ -60,12 +62,12 @@ impl Loaded {
     pub fn by(operator: Operator, payload: &Arc<Payload>) -> Result<Self, Arc<Refusal>> {
         let reading = payload.read_by(&operator.release, &operator.setting.profile)?;
         let mut tasks = Vec::with_capacity(reading.manifests.len());
-        let mut admit = |manifest: &Arc<Manifest>| {
+        let mut admit = |(manifest, &is_unique): (&Arc<Manifest>, &bool)| {
             operator.admits(manifest, payload.version.major).ok()?;
-            tasks.push(Task { index: tasks.len(), manifest: manifest.clone() });
+            tasks.push(Task { index: tasks.len(), is_unique, manifest: manifest.clone() });
             Some(tasks.len() - 1)
         };
-        let task_of = reading.manifests.iter().map(&mut admit).collect();
+        let task_of = reading.manifests.iter().zip(&reading.unique).map(&mut admit).collect();
         let gated_off = operator.release.gated_off(&operator.gates);
         let known = &operator.release.capabilities - &gated_off;
         let (payload, (always_enabled, states, update_order)) = (payload.clone(), Default::default());
@@ -237,7 +239,8 @@ impl<'a> Running<'a> {
 
     /// One task for each object that the operator keeps on the cluster.
     pub fn objects(self) -> impl Iterator<Item = &'a Task> {
-        self.loaded.live().filter(move |task| self.object(&task.id).is_some_and(|last| last.index == task.index))
+        let is_last = move |task: &Task| self.object(&task.id).is_some_and(|last| last.index == task.index);
+        self.loaded.live().filter(move |task| if task.is_unique { self.applies(task) } else { is_last(task) })
     }
 
     pub fn tombstone(self, id: &ResourceId) -> Option<&'a Task> {

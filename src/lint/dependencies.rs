@@ -9,18 +9,28 @@ use foldhash::HashMap;
 
 pub struct Dependency {
     pub id: ResourceId,
-    named_at: Span,
+    named: Named,
+}
+
+enum Named {
+    At(Span),
+    /// Looked up only for a finding.
+    Under(&'static str),
 }
 
 impl Dependency {
     pub fn spot(&self, user: &Task) -> Spot {
-        user.spot(self.named_at, format!("needs {}", self.id.short()))
+        let span = match self.named {
+            Named::At(span) => span,
+            Named::Under(path) => user.object.at(path).span,
+        };
+        user.spot(span, format!("needs {}", self.id.short()))
     }
 }
 
 impl From<object::Use<'_>> for Dependency {
     fn from(used: object::Use<'_>) -> Self {
-        Self { id: used.id, named_at: used.named_by.span }
+        Self { id: used.id, named: Named::At(used.named_by.span) }
     }
 }
 
@@ -31,10 +41,10 @@ pub fn to_be_created(task: &Task, loaded: &Loaded) -> impl Iterator<Item = Depen
         !id.namespace.is_empty() && !kubernetes::is_built_in_namespace(&id.namespace) && !loaded.is_cluster_scoped(id);
     let namespace = is_in_namespace.then(|| Dependency {
         id: ResourceId::new(kind::NAMESPACE, "", &id.namespace),
-        named_at: task.object.at("metadata.namespace").span,
+        named: Named::Under("metadata.namespace"),
     });
     let definition =
-        loaded.reading.definition_of(id).map(|id| Dependency { id: id.clone(), named_at: task.object["kind"].span });
+        loaded.reading.definition_of(id).map(|id| Dependency { id: id.clone(), named: Named::Under("kind") });
     namespace.into_iter().chain(definition)
 }
 

@@ -148,7 +148,7 @@ impl Judge {
         let changed = target.live().filter_map(|new| {
             let old = configuration
                 .had(&new.id)
-                .filter(|_| target.find(&new.id).is_some_and(|last| last.index == new.index))?;
+                .filter(|_| new.is_unique || target.find(&new.id).is_some_and(|last| last.index == new.index))?;
             Some((old, new, self.comparer.compare(Some(old), new, target)?))
         });
         let changed: Vec<_> = changed.collect();

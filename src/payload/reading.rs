@@ -45,6 +45,8 @@ impl Refusal {
 pub struct Reading {
     /// In reading order.
     pub manifests: Vec<Arc<Manifest>>,
+    /// For each of them, whether no other has its id.
+    pub unique: Vec<bool>,
     /// Templates that failed, where the operator goes on without them.
     pub skipped: Vec<Refusal>,
     positions: HashMap<ResourceId, Vec<usize>>,
@@ -78,7 +80,8 @@ impl Reading {
                 definitions.entry(group).or_default().insert(kind, manifest.id.clone());
             }
         }
-        Self { manifests, skipped, positions, definitions }
+        let unique = manifests.iter().map(|manifest| positions[&manifest.id].len() == 1).collect();
+        Self { manifests, unique, skipped, positions, definitions }
     }
 }
 

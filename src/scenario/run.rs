@@ -21,7 +21,8 @@ use std::sync::Arc;
 
 struct Case {
     path: PathBuf,
-    text: String,
+    /// The line of each key under `matrix` and `cluster`.
+    lines: Vec<(String, usize)>,
     scenario: Scenario,
     requests: Vec<Request>,
 }
@@ -73,7 +74,10 @@ impl Case {
         let text = files::read_text(&path, limits::SMALL_FILE)?;
         let scenario: Scenario = settings::parse(&text, &path.display().to_string())?;
         scenario.check().map_err(|error| error.within(path.display()))?;
-        let mut case = Self { path, text, scenario, requests: Vec::new() };
+        let document = yaml::read_stream(&text, "")?.pop().unwrap_or_default();
+        let entries = ["matrix", "cluster"].into_iter().flat_map(|part| document[part].entries());
+        let lines = entries.map(|entry| (entry.key.to_lowercase(), yaml::line_at(&text, entry.key_span.range().start)));
+        let mut case = Self { path, lines: lines.collect(), scenario, requests: Vec::new() };
         let names = case.scenario.payloads.iter().map(|name| match case.beside(Path::new(name)) {
             local if local.exists() || !(name.contains(':') || semver::Version::parse(name).is_ok()) => {
                 local.display().to_string()
@@ -108,12 +112,9 @@ impl Case {
 
     /// What the scenario says of one cluster, with the line of each value.
     fn description(&self, flags: &Flags) -> Result<Description> {
-        let document = yaml::read_stream(&self.text, "")?.pop().unwrap_or_default();
         let source = |flag: &str| {
-            let mut entries = ["matrix", "cluster"].into_iter().flat_map(|part| document[part].entries());
-            let entry = entries.find(|entry| entry.key.eq_ignore_ascii_case(&flag.replace('-', "")));
-            let offset = entry.map_or(0, |entry| entry.key_span.range().start);
-            format!("{}:{}", self.path.display(), yaml::line_at(&self.text, offset))
+            let line = self.lines.iter().find(|(key, _)| *key == flag.replace('-', "")).map_or(1, |(_, line)| *line);
+            format!("{}:{line}", self.path.display())
         };
         let files = self.all_beside(&flags.files);
         Ok(Description::of_flags(flags, &source).or(cluster::read(&inputs(&files))?))
@@ -136,15 +137,16 @@ impl Case {
         };
         let first = clusters.iter().take(1).map(run).collect::<Vec<_>>();
         let rest: Vec<_> = clusters.par_iter().skip(1).map(run).collect();
-        let (mut failures, mut snapshot) = (Vec::new(), Snapshot::new());
+        let (mut failures, mut parts) = (Vec::new(), Vec::new());
         for (outcome, (label, _)) in first.into_iter().chain(rest).zip(&clusters) {
             let outcome = outcome?;
             let labelled = |failure: Failure| Failure { message: format!("{label}: {}", failure.message), ..failure };
             failures.extend(
                 outcome.failures.into_iter().map(|failure| if label.is_empty() { failure } else { labelled(failure) }),
             );
-            snapshot.append(outcome.snapshot);
+            parts.push(outcome.snapshot);
         }
+        let snapshot = Snapshot::of(parts);
         let stale = if self.scenario.snapshot { snapshot.compare(&self.snapshot_path())? } else { None };
         let snapshot_updated = update && stale.is_some();
         failures.extend(stale.filter(|_| !update));

@@ -27,12 +27,12 @@ pub fn drift_line(drift: &Drift) -> String {
 }
 
 impl Snapshot {
-    pub fn new() -> Self {
-        Self(format!("{HEADER} {VERSION}\n"))
-    }
-
-    pub fn append(&mut self, part: Self) {
-        self.0 += &part.0;
+    /// A whole file, from the part of each cluster.
+    pub fn of(parts: Vec<Self>) -> Self {
+        let mut text = format!("{HEADER} {VERSION}\n");
+        text.reserve_exact(parts.iter().map(|part| part.0.len()).sum());
+        text.extend(parts.into_iter().map(|part| part.0));
+        Self(text)
     }
 
     /// Without trailing blanks, which editors strip.
@@ -124,10 +124,11 @@ impl Snapshot {
                 format!("the snapshot {} is missing; `cvosim test --update` writes it", path.display()).into(),
             ));
         }
-        let stored = files::read_text(path, limits::DUMP_FILE)?;
-        if stored == self.0 {
+        let stored = files::read(path, limits::DUMP_FILE)?;
+        if stored == self.0.as_bytes() {
             return Ok(None);
         }
+        let stored = files::decode(&stored, path.display())?;
         let [old, new] = [&stored, &self.0].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
         if let Some(version) = old
             .first()

@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 
 fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let target = configuration.target;
-    for second in target.tasks.iter().filter(|task| target.can_apply(task)) {
+    for second in target.tasks.iter().filter(|task| !task.is_unique && target.can_apply(task)) {
         let earlier = target.with_id(&second.id).take_while(|first| first.index < second.index);
         let Some(first) = earlier.filter(|first| target.can_apply(first)).last() else { continue };
         let (conflicts, how) = match [first, second].map(|task| target.is_tombstone(task)) {

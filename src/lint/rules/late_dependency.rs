@@ -21,7 +21,7 @@ fn check(configuration: &Configuration<'_>, hits: &mut Vec<Hit>) {
     let already_there = configuration.outgoing.unwrap_or(configuration.default);
     for user in target.live() {
         let late = dependencies::to_be_created(user, target).filter_map(|needed| {
-            let provider = target.live_with_id(&needed.id).next()?;
+            let provider = target.live_with_id(&needed.id).next().filter(|first| !target.precedes(first, user))?;
             let is_in_time = target.live_with_id(&needed.id).any(|provider| target.precedes(provider, user));
             (!is_in_time && already_there.find(&needed.id).is_none()).then_some((needed, provider))
         });
