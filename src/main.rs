@@ -20,11 +20,14 @@ struct Bars {
 
 impl Bars {
     fn show(&self, progress: Progress<'_>) {
-        let Ok(mut bars) = self.by_image.lock() else { return };
+        let Ok(mut bars) = self.by_image.lock() else {
+            return;
+        };
         let bar = bars.entry(progress.image.into()).or_insert_with(|| {
-            let style = ProgressStyle::with_template("{bar:30} {bytes:>10} of {total_bytes}  {wide_msg}");
-            let bar =
-                ProgressBar::new(progress.total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let style =
+                ProgressStyle::with_template("{bar:30} {bytes:>10} of {total_bytes}  {wide_msg}");
+            let bar = ProgressBar::new(progress.total)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             self.group.add(bar.with_message(progress.image.to_owned()))
         });
         bar.set_position(progress.done);
@@ -36,9 +39,12 @@ impl Bars {
 
 fn main() -> ExitCode {
     let (mut input, mut output, mut errors) = (io::stdin(), io::stdout(), io::stderr());
-    let colours = [AutoStream::choice(&output), AutoStream::choice(&errors)].map(|choice| choice != ColorChoice::Never);
+    let colours = [AutoStream::choice(&output), AutoStream::choice(&errors)]
+        .map(|choice| choice != ColorChoice::Never);
     let bars = Bars::default();
     let on_progress = |progress: Progress<'_>| bars.show(progress);
-    let streams = Streams::new(&mut output, &mut errors).input(&mut input).colour(colours[0], colours[1]);
+    let streams = Streams::new(&mut output, &mut errors)
+        .input(&mut input)
+        .colour(colours[0], colours[1]);
     cvosim::run(std::env::args_os(), streams.on_progress(&on_progress)).into()
 }

@@ -1,14 +1,14 @@
 //! The streams that a command reads and writes, and how it ends.
 
 use super::options::{Output, Subject};
-use crate::base::{Error, Failure, Result, files, limits, words};
-use crate::cluster::{self, Description, Flags};
-use crate::finding::Level;
-use crate::payload::{self, Payload, Request};
+use crate::analysis::lint::finding::Level;
+use crate::command::Journey;
+use crate::common::{Error, Failure, Result, files, limits, words};
+use crate::input::cluster::{self, Description, Flags};
+use crate::input::payload::{self, Payload, Request};
+use crate::input::source::dump::Input;
+use crate::input::source::{self, OnProgress, Progress};
 use crate::render::{self, Look, Report};
-use crate::report::Journey;
-use crate::source::dump::Input;
-use crate::source::{self, OnProgress, Progress};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,25 +45,40 @@ pub struct Streams<'a> {
 impl<'a> Streams<'a> {
     /// The report goes to `output`; warnings about the input, and errors, go to `errors`.
     pub fn new(output: &'a mut (dyn Write + Send), errors: &'a mut (dyn Write + Send)) -> Self {
-        Self { input: None, output, errors, colour: (false, false), on_progress: &|_| {} }
+        Self {
+            input: None,
+            output,
+            errors,
+            colour: (false, false),
+            on_progress: &|_| {},
+        }
     }
 
     /// What the path `-` reads. It is empty by default.
     #[must_use]
     pub fn input(self, input: &'a mut (dyn Read + Send)) -> Self {
-        Self { input: Some(input), ..self }
+        Self {
+            input: Some(input),
+            ..self
+        }
     }
 
     /// Whether each stream gets ANSI colours. Neither does by default.
     #[must_use]
     pub fn colour(self, output: bool, errors: bool) -> Self {
-        Self { colour: (output, errors), ..self }
+        Self {
+            colour: (output, errors),
+            ..self
+        }
     }
 
     /// Called, from any thread, as layers are downloaded.
     #[must_use]
     pub fn on_progress(self, on_progress: &'a (dyn Fn(Progress<'_>) + Sync)) -> Self {
-        Self { on_progress, ..self }
+        Self {
+            on_progress,
+            ..self
+        }
     }
 }
 
@@ -75,7 +90,11 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(streams: Streams<'a>) -> Self {
-        Self { streams, standard_input: None, payloads: Vec::new() }
+        Self {
+            streams,
+            standard_input: None,
+            payloads: Vec::new(),
+        }
     }
 
     pub fn on_progress(&self) -> OnProgress<'a> {
@@ -85,13 +104,28 @@ impl<'a> Context<'a> {
     /// `-` is standard input, which is read once however often it is named.
     pub fn inputs<'p>(&'p mut self, paths: &'p [PathBuf]) -> Result<Vec<Input<'p>>> {
         let is_standard = |path: &PathBuf| path == Path::new("-");
-        if let Some(input) = self.streams.input.take_if(|_| paths.iter().any(is_standard)) {
-            self.standard_input = Some(files::read_all(input, 0, limits::DUMP_FILE, "standard input")?);
+        if let Some(input) = self
+            .streams
+            .input
+            .take_if(|_| paths.iter().any(is_standard))
+        {
+            self.standard_input = Some(files::read_all(
+                input,
+                0,
+                limits::DUMP_FILE,
+                "standard input",
+            )?);
         }
         let bytes = self.standard_input.as_deref().unwrap_or_default();
         Ok(paths
             .iter()
-            .map(|path| if is_standard(path) { Input::StandardInput(bytes) } else { Input::Path(path) })
+            .map(|path| {
+                if is_standard(path) {
+                    Input::StandardInput(bytes)
+                } else {
+                    Input::Path(path)
+                }
+            })
             .collect())
     }
 
@@ -100,19 +134,31 @@ impl<'a> Context<'a> {
         Ok(Description::from(flags).or(cluster::read(&self.inputs(&flags.files)?)?))
     }
 
-    pub fn open(&mut self, names: impl IntoIterator<Item = String>, subject: &Subject) -> Result<Vec<Arc<Payload>>> {
+    pub fn open(
+        &mut self,
+        names: impl IntoIterator<Item = String>,
+        subject: &Subject,
+    ) -> Result<Vec<Arc<Payload>>> {
         let requests = Request::path(names, subject.overlays()?);
         for request in &requests {
-            if let Some(pull_spec) = source::expansion(&request.given, &subject.access)? {
-                self.say(Level::Note, &format!("{} is {pull_spec}", request.given), &[]);
+            if let Some(pull_spec) = source::expansion(&request.given, &subject.access())? {
+                self.say(
+                    Level::Note,
+                    &format!("{} is {pull_spec}", request.given),
+                    &[],
+                );
             }
         }
-        self.payloads = payload::open(&requests, &subject.access, self.on_progress())?;
+        self.payloads = payload::open(&requests, &subject.access(), self.on_progress())?;
         Ok(self.payloads.clone())
     }
 
-    pub fn journey(&mut self, names: impl IntoIterator<Item = String>, subject: &Subject) -> Result<Journey> {
-        let description = self.description(&subject.cluster)?;
+    pub fn journey(
+        &mut self,
+        names: impl IntoIterator<Item = String>,
+        subject: &Subject,
+    ) -> Result<Journey> {
+        let description = self.description(&subject.cluster())?;
         Journey::new(&Journey::judges(&self.open(names, subject)?), &description)
     }
 
@@ -122,41 +168,84 @@ impl<'a> Context<'a> {
         rayon::spawn(move || drop(payloads));
     }
 
-    pub fn report<R: Report>(&mut self, report: &R, output: &Output<R>, fail_on: Option<Level>) -> Result<Exit> {
-        let text = report.render(output.format, Look { colour: self.streams.colour.0, verbose: output.verbose })?;
-        report.head().warnings.iter().for_each(|warning| self.say(Level::Warning, warning, &[]));
+    pub fn report<R: Report>(
+        &mut self,
+        report: &R,
+        output: &Output<R>,
+        fail_on: Option<Level>,
+    ) -> Result<Exit> {
+        let text = report.render(
+            output.format,
+            Look {
+                colour: self.streams.colour.0,
+                verbose: output.verbose,
+            },
+        )?;
+        report
+            .head()
+            .warnings
+            .iter()
+            .for_each(|warning| self.say(Level::Warning, warning, &[]));
         self.write(text)?;
-        Ok(if fail_on.is_some() && report.worst() >= fail_on { Exit::Failed } else { Exit::Answered })
+        Ok(if fail_on.is_some() && report.worst() >= fail_on {
+            Exit::Failed
+        } else {
+            Exit::Answered
+        })
     }
 
     /// A closed pipe is no error: its reader has seen enough.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<Exit> {
-        match self.streams.output.write_all(bytes.as_ref()).and_then(|()| self.streams.output.flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::at("standard output", cause)),
+        match self
+            .streams
+            .output
+            .write_all(bytes.as_ref())
+            .and_then(|()| self.streams.output.flush())
+        {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::at("standard output", cause))
+            }
             _ => Ok(Exit::Answered),
         }
     }
 
     pub fn say(&mut self, level: Level, message: &str, help: &[String]) {
-        let look = Look { colour: self.streams.colour.1, verbose: false };
-        self.streams.errors.write_all(render::diagnostic(level, message, help, look).as_bytes()).ok();
+        let look = Look {
+            colour: self.streams.colour.1,
+            verbose: false,
+        };
+        self.streams
+            .errors
+            .write_all(render::diagnostic(level, message, help, look).as_bytes())
+            .ok();
     }
 
     pub fn fail(&mut self, error: &Error) -> Exit {
         self.say(Level::Error, &error.message, &error.help);
-        if error.failure == Failure::Unreachable { Exit::Unreachable } else { Exit::BadInput }
+        if error.failure == Failure::Unreachable {
+            Exit::Unreachable
+        } else {
+            Exit::BadInput
+        }
     }
 
     /// Help and the version are answers; anything else that clap has to say is not.
     pub fn usage(&mut self, usage: &clap::Error) -> Exit {
         let text = usage.render();
         if usage.use_stderr() {
-            let lines =
-                text.to_string().lines().map(|line| words::printable(line).into_owned() + "\n").collect::<String>();
+            let lines = text
+                .to_string()
+                .lines()
+                .map(|line| words::printable(line).into_owned() + "\n")
+                .collect::<String>();
             self.streams.errors.write_all(lines.as_bytes()).ok();
             return Exit::BadInput;
         }
-        let text = if self.streams.colour.0 { text.ansi().to_string() } else { text.to_string() };
+        let text = if self.streams.colour.0 {
+            text.ansi().to_string()
+        } else {
+            text.to_string()
+        };
         self.write(text).unwrap_or_else(|error| self.fail(&error))
     }
 }

@@ -1,16 +1,16 @@
 use super::options::Output;
 use super::{Context, Exit};
-use crate::base::Result;
-use crate::cluster::Flags;
-use crate::diff::Filter;
-use crate::finding::Level;
-use crate::lint::Config;
-use crate::payload::Payload;
-use crate::release::Baseline;
+use crate::analysis::diff::Filter;
+use crate::analysis::lint::LintPolicy;
+use crate::analysis::lint::finding::Level;
+use crate::command::Journey;
+use crate::command::diff::{DiffReport, diff};
+use crate::common::Result;
+use crate::common::release::Baseline;
+use crate::input::cluster::Flags;
+use crate::input::payload::Payload;
+use crate::input::source::{Contents, Origin};
 use crate::render::Format;
-use crate::report::Journey;
-use crate::report::diff::{DiffReport, diff};
-use crate::source::{Contents, Origin};
 use include_dir::{Dir, include_dir};
 use std::sync::Arc;
 
@@ -28,22 +28,55 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let payloads: Vec<_> = Payload::load_all(VERSIONS.map(contents).into())?.into_iter().map(Arc::new).collect();
-        let flags = Flags { baseline: Some(Baseline::none().to_string()), ..Flags::default() };
+        let payloads: Vec<_> = Payload::load_all(VERSIONS.map(contents).into())?
+            .into_iter()
+            .map(Arc::new)
+            .collect();
+        let flags = Flags {
+            baseline: Some(Baseline::none().to_string()),
+            ..Flags::default()
+        };
         let journey = Journey::new(&Journey::judges(&payloads), &(&flags).into())?;
-        let command = format!("cvosim diff {FOLDER}/{} {FOLDER}/{} {flags}", VERSIONS[0], VERSIONS[1]);
+        let command = format!(
+            "cvosim diff {FOLDER}/{} {FOLDER}/{} {flags}",
+            VERSIONS[0], VERSIONS[1]
+        );
         if self.output.format == Format::Text {
             context.write(format!("$ {command}\n"))?;
         } else {
-            context.say(Level::Note, &format!("this is the report of `{command}`"), &[]);
+            context.say(
+                Level::Note,
+                &format!("this is the report of `{command}`"),
+                &[],
+            );
         }
-        context.report(&diff(&journey, &Config::default(), &Filter::default())?, &self.output, None)
+        context.report(
+            &diff(&journey, &LintPolicy::default(), &Filter::default())?,
+            &self.output,
+            None,
+        )
     }
 }
 
 fn contents(version: &str) -> Contents {
-    let files = SAMPLES.get_dir(version).into_iter().flat_map(Dir::dirs).flat_map(Dir::files);
-    let files = files.map(|file| (file.path().to_string_lossy()[version.len() + 1..].into(), file.contents().into()));
+    let files = SAMPLES
+        .get_dir(version)
+        .into_iter()
+        .flat_map(Dir::dirs)
+        .flat_map(Dir::files);
+    let files = files.map(|file| {
+        (
+            file.path().to_string_lossy()[version.len() + 1..].into(),
+            file.contents().into(),
+        )
+    });
     let given = format!("{FOLDER}/{version}");
-    Contents::from_image_paths(Origin { given: given.clone(), ..Origin::default() }, &format!("{given}/"), files)
+    Contents::from_image_paths(
+        Origin {
+            given: given.clone(),
+            ..Origin::default()
+        },
+        &format!("{given}/"),
+        files,
+    )
 }

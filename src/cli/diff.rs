@@ -1,9 +1,9 @@
+use super::filter_flags::FilterFlags;
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::base::{Error, Result};
-use crate::diff::Filter;
-use crate::report::Journey;
-use crate::report::diff::{DiffReport, diff};
+use crate::command::Journey;
+use crate::command::diff::{DiffReport, diff};
+use crate::common::{Error, Result};
 
 /// Show what an update does: capabilities, findings, resources and order
 #[derive(clap::Args)]
@@ -24,19 +24,30 @@ pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterFlags,
 }
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, description) = (self.config.read()?, context.description(&self.subject.cluster)?);
+        let (config, description) = (
+            self.config.read()?,
+            context.description(&self.subject.cluster())?,
+        );
         let mut names = self.payloads;
         if names.len() == 1 {
-            let missing = Error::new("`diff` needs two payloads")
-                .help("give FROM and TO, or a --cluster whose ClusterVersion names its release image");
+            let missing = Error::new("`diff` needs two payloads").help(
+                "give FROM and TO, or a --cluster whose ClusterVersion names its release image",
+            );
             names.insert(0, description.release_image().ok_or(missing)?.into());
         }
-        let journey = Journey::new(&Journey::judges(&context.open(names, &self.subject)?), &description)?;
-        context.report(&diff(&journey, &config, &self.filter)?, &self.output, self.fail_on.level())
+        let journey = Journey::new(
+            &Journey::judges(&context.open(names, &self.subject)?),
+            &description,
+        )?;
+        context.report(
+            &diff(&journey, &config, &self.filter.into())?,
+            &self.output,
+            self.fail_on.level(),
+        )
     }
 }

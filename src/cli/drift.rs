@@ -1,9 +1,9 @@
 use super::options::{FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::base::Result;
-use crate::drift::{Dump, Owners};
-use crate::report::Journey;
-use crate::report::drift::{DriftReport, drift};
+use crate::analysis::drift::{Dump, Owners};
+use crate::command::Journey;
+use crate::command::drift::{DriftReport, drift};
+use crate::common::Result;
 use std::path::PathBuf;
 
 /// Show which edits on a cluster get reverted, by whom and how soon, and which stay
@@ -29,13 +29,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let description = context.description(&self.subject.cluster)?;
+        let description = context.description(&self.subject.cluster())?;
         let payloads = context.open([self.payload], &self.subject)?;
         let owners = Owners::read(&self.owners, &payloads[0].version)?;
         let inputs = context.inputs(&self.live)?;
         let dump = Dump::read(&inputs, &payloads[0], &owners)?;
-        let description = description.or(dump.cluster(&inputs, &self.subject.cluster)?);
+        let description = description.or(dump.cluster(&inputs, &self.subject.cluster())?);
         let journey = Journey::new(&Journey::judges(&payloads), &description)?;
-        context.report(&drift(&journey, &dump, &owners), &self.output, self.fail_on.level())
+        context.report(
+            &drift(&journey, &dump, &owners),
+            &self.output,
+            self.fail_on.level(),
+        )
     }
 }

@@ -1,15 +1,17 @@
 use super::options::{Output, Subject};
 use super::{Context, Exit};
-use crate::base::{Error, Result};
-use crate::report::Journey;
-use crate::report::explain::{self, ExplainReport};
-use crate::source;
+use crate::command::Journey;
+use crate::command::explain::{self, ExplainReport};
+use crate::common::{Error, Result};
+use crate::input::source;
 use std::path::Path;
 
 /// Say why a capability is turned on, why a resource is applied, or what a rule means
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim explain baremetal old/ new/ --cluster must-gather/\n  \
-    cvosim explain clusteroperator/console new/ --baseline None\n  cvosim explain implicit-capability")]
+#[command(
+    after_help = "Examples:\n  cvosim explain baremetal old/ new/ --cluster must-gather/\n  \
+    cvosim explain clusteroperator/console new/ --baseline None\n  cvosim explain implicit-capability"
+)]
 pub struct Arguments {
     /// A capability, a resource such as clusteroperator/dns, a rule, `rules`, or a cause such as carve-out
     #[arg(value_name = "SUBJECT")]
@@ -31,12 +33,16 @@ impl Arguments {
             Some(report) => report,
             None if self.from.is_none() => explain::without_payload(name)?,
             None if source::holds_payload(Path::new(name))
-                && self.to.as_ref().is_some_and(|last| !Path::new(last).exists()) =>
+                && self
+                    .to
+                    .as_ref()
+                    .is_some_and(|last| !Path::new(last).exists()) =>
             {
-                return Err(Error::at(name, "the subject comes first").help("run `cvosim explain SUBJECT FROM TO`"));
+                return Err(Error::at(name, "the subject comes first")
+                    .help("run `cvosim explain SUBJECT FROM TO`"));
             }
             None => {
-                let description = context.description(&self.subject.cluster)?;
+                let description = context.description(&self.subject.cluster())?;
                 let payloads = context.open(self.from.into_iter().chain(self.to), &self.subject)?;
                 explain::in_payloads(name, &Journey::judges(&payloads), &description)?
             }

@@ -1,15 +1,17 @@
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::base::Result;
-use crate::cluster;
-use crate::report::Journey;
-use crate::report::exposure::{ExposuresReport, exposure};
-use crate::report::fleet::FleetReport;
+use crate::command::Journey;
+use crate::command::exposure::{ExposuresReport, exposure};
+use crate::command::fleet::FleetReport;
+use crate::common::Result;
+use crate::input::cluster;
 use std::path::PathBuf;
 
 /// Show which clusters, out of all or out of a fleet, gain which capability
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim exposure old/ new/\n  cvosim exposure old/ new/ --fleet clusters/")]
+#[command(
+    after_help = "Examples:\n  cvosim exposure old/ new/\n  cvosim exposure old/ new/ --fleet clusters/"
+)]
 pub struct Arguments {
     /// The payload that clusters run
     from: String,
@@ -30,12 +32,28 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, description) = (self.config.read()?, context.description(&self.subject.cluster)?);
-        let clusters = context.inputs(&self.fleet)?.into_iter().map(cluster::read_fleet).collect::<Result<Vec<_>>>()?;
+        let (config, description) = (
+            self.config.read()?,
+            context.description(&self.subject.cluster())?,
+        );
+        let clusters = context
+            .inputs(&self.fleet)?
+            .into_iter()
+            .map(cluster::read_fleet)
+            .collect::<Result<Vec<_>>>()?;
         let judges = Journey::judges(&context.open([self.from, self.to], &self.subject)?);
         let journey = Journey::new(&judges, &description)?;
-        let fleet = (!clusters.is_empty())
-            .then(|| FleetReport::new(&judges, &description, clusters.into_iter().flatten().collect()));
-        context.report(&exposure(&journey, &config, fleet.transpose()?)?, &self.output, self.fail_on.level())
+        let fleet = (!clusters.is_empty()).then(|| {
+            FleetReport::new(
+                &judges,
+                &description,
+                clusters.into_iter().flatten().collect(),
+            )
+        });
+        context.report(
+            &exposure(&journey, &config, fleet.transpose()?)?,
+            &self.output,
+            self.fail_on.level(),
+        )
     }
 }

@@ -1,7 +1,7 @@
 use super::options::{Output, Subject, Target};
 use super::{Context, Exit};
-use crate::base::{Error, Result, files, limits};
-use crate::report::extract::{ExtractReport, ExtractedFile, extract};
+use crate::command::extract::{ExtractReport, ExtractedFile, extract};
+use crate::common::{Error, Result, files, limits};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -29,15 +29,23 @@ impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
         let earlier = earlier_extract(&self.to)?;
         let journey = context.journey(self.target.names(), &self.subject)?;
-        let report = extract(&journey, self.credentials_requests, &self.to.display().to_string());
-        replace(&self.to, &earlier, &report.files).map_err(|cause| Error::at(self.to.display(), cause))?;
+        let report = extract(
+            &journey,
+            self.credentials_requests,
+            &self.to.display().to_string(),
+        );
+        replace(&self.to, &earlier, &report.files)
+            .map_err(|cause| Error::at(self.to.display(), cause))?;
         context.report(&report, &self.output, None)
     }
 }
 
 /// The first line of each file, by which one that nobody has touched since is known.
 fn stamp(text: &[u8]) -> String {
-    format!("# Written by cvosim extract; checksum {}\n", &files::sha256(text)[..16])
+    format!(
+        "# Written by cvosim extract; checksum {}\n",
+        &files::sha256(text)[..16]
+    )
 }
 
 /// The files in the folder, if all of them may be replaced.
@@ -45,11 +53,18 @@ fn earlier_extract(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let listing =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let paths: Vec<PathBuf> = listing.map_err(|cause| Error::at(folder.display(), cause))?;
     let is_own = |path: &&PathBuf| {
-        let bytes = if path.is_file() { files::read(path, limits::DUMP_FILE).unwrap_or_default() } else { Vec::new() };
-        bytes.split_at_checked(stamp(b"").len()).is_some_and(|(first, rest)| first == stamp(rest).as_bytes())
+        let bytes = if path.is_file() {
+            files::read(path, limits::DUMP_FILE).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        bytes
+            .split_at_checked(stamp(b"").len())
+            .is_some_and(|(first, rest)| first == stamp(rest).as_bytes())
     };
     match paths.iter().filter(|path| !is_own(path)).min() {
         Some(other) => {
@@ -64,9 +79,14 @@ fn earlier_extract(folder: &Path) -> Result<Vec<PathBuf>> {
 fn replace(folder: &Path, earlier: &[PathBuf], files: &[ExtractedFile]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let staging = tempfile::tempdir_in(folder)?;
+    files.iter().try_for_each(|file| {
+        fs::write(
+            staging.path().join(&file.file),
+            stamp(file.text.as_bytes()) + &file.text,
+        )
+    })?;
+    earlier.iter().try_for_each(fs::remove_file)?;
     files
         .iter()
-        .try_for_each(|file| fs::write(staging.path().join(&file.file), stamp(file.text.as_bytes()) + &file.text))?;
-    earlier.iter().try_for_each(fs::remove_file)?;
-    files.iter().try_for_each(|file| fs::rename(staging.path().join(&file.file), folder.join(&file.file)))
+        .try_for_each(|file| fs::rename(staging.path().join(&file.file), folder.join(&file.file)))
 }

@@ -1,11 +1,13 @@
 use super::options::{ConfigFlag, FailOn, Output, Subject, Target};
 use super::{Context, Exit};
-use crate::base::Result;
-use crate::report::lint::{LintReport, lint};
+use crate::command::lint::{LintReport, lint};
+use crate::common::Result;
 
 /// Find what in a payload will go wrong, on any cluster
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim lint new/ --from old/\n  cvosim lint new/ -o sarif > cvosim.sarif")]
+#[command(
+    after_help = "Examples:\n  cvosim lint new/ --from old/\n  cvosim lint new/ -o sarif > cvosim.sarif"
+)]
 pub struct Arguments {
     #[command(flatten)]
     target: Target,
@@ -21,7 +23,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, journey) = (self.config.read()?, context.journey(self.target.names(), &self.subject)?);
-        context.report(&lint(&journey, &config)?, &self.output, self.fail_on.level())
+        let (config, journey) = (
+            self.config.read()?,
+            context.journey(self.target.names(), &self.subject)?,
+        );
+        context.report(
+            &lint(&journey, &config)?,
+            &self.output,
+            self.fail_on.level(),
+        )
     }
 }

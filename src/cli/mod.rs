@@ -1,5 +1,6 @@
 //! Arguments and exit codes, and a file for each command.
 
+mod cluster_flags;
 mod context;
 mod demo;
 mod diff;
@@ -7,6 +8,8 @@ mod drift;
 mod explain;
 mod exposure;
 mod extract;
+mod filter_flags;
+mod image_flags;
 mod lint;
 mod options;
 mod plan;
@@ -17,7 +20,7 @@ mod webhooks;
 
 pub use context::{Exit, Streams};
 
-use crate::base::Result;
+use crate::common::Result;
 use clap::Parser;
 use context::Context;
 use std::ffi::OsString;
@@ -29,10 +32,18 @@ const MOST_THREADS: usize = 12;
 
 /// Replays offline what OpenShift's cluster-version operator does in an update
 #[derive(Parser)]
-#[command(name = "cvosim", bin_name = "cvosim", version, max_term_width = 110, arg_required_else_help = true)]
-#[command(after_help = "Examples:\n  cvosim demo\n  cvosim diff 4.18.3 4.19.0 --baseline None\n\n\
+#[command(
+    name = "cvosim",
+    bin_name = "cvosim",
+    version,
+    max_term_width = 110,
+    arg_required_else_help = true
+)]
+#[command(
+    after_help = "Examples:\n  cvosim demo\n  cvosim diff 4.18.3 4.19.0 --baseline None\n\n\
     Exit codes:\n  0  answered\n  1  a finding reached --fail-on, or a scenario failed\n  2  bad input\n  \
-    3  a registry gave no reply")]
+    3  a registry gave no reply"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -95,14 +106,20 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>, streams: St
         Ok(cli) => cli.command,
         Err(usage) => return context.usage(&usage),
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MOST_THREADS);
+    let result = match rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_BYTES)
+        .build()
+    {
         Ok(pool) => pool.install(|| {
             let result = command.run(&mut context);
             context.release_payloads();
             result
         }),
-        Err(cause) => Err(crate::base::Error::at("starting threads", cause)),
+        Err(cause) => Err(crate::common::Error::at("starting threads", cause)),
     };
     result.unwrap_or_else(|error| context.fail(&error))
 }

@@ -1,11 +1,13 @@
 //! The flags that several commands share.
 
-use crate::base::{Error, Result};
-use crate::cluster::Flags;
-use crate::finding::Level;
-use crate::lint::{Config, config};
+use super::cluster_flags::ClusterFlags;
+use super::image_flags::ImageFlags;
+use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::{LintPolicy, config};
+use crate::common::{Error, Result};
+use crate::input::cluster::Flags;
+use crate::input::source::Access;
 use crate::render::{Format, Report};
-use crate::source::Access;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::collections::BTreeMap;
@@ -25,8 +27,16 @@ pub struct Output<R: Report> {
 }
 
 fn formats<R: Report>() -> impl TypedValueParser<Value = Format> {
-    let names = [Format::Text, Format::Json].iter().chain(R::FORMATS).filter_map(ValueEnum::to_possible_value);
-    PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, true))
+    let offered = [&[Format::Text, Format::Json], R::FORMATS].concat();
+    let names: Vec<&str> = offered.iter().map(|format| format.name()).collect();
+    PossibleValuesParser::new(names).try_map(move |typed| {
+        let is_typed = |format: &Format| format.name().eq_ignore_ascii_case(&typed);
+        offered
+            .iter()
+            .copied()
+            .find(is_typed)
+            .ok_or("unknown format")
+    })
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -40,7 +50,12 @@ enum Threshold {
 #[derive(clap::Args)]
 pub struct FailOn {
     /// The lowest level that gives exit 1
-    #[arg(long, value_name = "LEVEL", default_value = "error", ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value = "error",
+        ignore_case = true
+    )]
     fail_on: Threshold,
 }
 
@@ -59,11 +74,17 @@ pub struct ConfigFlag {
 
 impl ConfigFlag {
     pub fn path(&self) -> &Path {
-        self.config.as_deref().unwrap_or(Path::new(config::DEFAULT_PATH))
+        self.config
+            .as_deref()
+            .unwrap_or(Path::new(config::DEFAULT_PATH))
     }
 
-    pub fn read(&self) -> Result<Config> {
-        if self.config.is_some() || self.path().exists() { Config::read(self.path()) } else { Ok(Config::default()) }
+    pub fn read(&self) -> Result<LintPolicy> {
+        if self.config.is_some() || self.path().exists() {
+            LintPolicy::read(self.path())
+        } else {
+            Ok(LintPolicy::default())
+        }
     }
 }
 
@@ -74,19 +95,36 @@ pub struct Subject {
     #[arg(long, value_name = "TAG=DIR")]
     overlay: Vec<String>,
     #[command(flatten)]
-    pub cluster: Flags,
+    cluster: ClusterFlags,
     #[command(flatten)]
-    pub access: Access,
+    images: ImageFlags,
 }
 
 impl Subject {
+    pub fn cluster(&self) -> Flags {
+        self.cluster.clone().into()
+    }
+
+    pub fn access(&self) -> Access {
+        self.images.clone().into()
+    }
+
     pub fn overlays(&self) -> Result<BTreeMap<String, PathBuf>> {
         let mut overlays = BTreeMap::new();
         for given in &self.overlay {
-            let parts = given.split_once('=').filter(|(tag, _)| !tag.is_empty() && !tag.contains(['/', '\\']));
-            let (tag, folder) = parts
-                .ok_or_else(|| Error::at("--overlay", "expected TAG=DIR, as in cluster-dns-operator=./manifests"))?;
-            if overlays.insert(tag.trim().to_lowercase(), folder.into()).is_some() {
+            let parts = given
+                .split_once('=')
+                .filter(|(tag, _)| !tag.is_empty() && !tag.contains(['/', '\\']));
+            let (tag, folder) = parts.ok_or_else(|| {
+                Error::at(
+                    "--overlay",
+                    "expected TAG=DIR, as in cluster-dns-operator=./manifests",
+                )
+            })?;
+            if overlays
+                .insert(tag.trim().to_lowercase(), folder.into())
+                .is_some()
+            {
                 return Err(Error::at("--overlay", format!("{tag} is given twice")));
             }
         }

@@ -1,8 +1,10 @@
 //! The commands that describe the tool itself, each from the definitions that it runs on.
 
 use super::{Cli, Context, Exit};
-use crate::base::{Error, Result};
-use crate::{drift, lint, render, report, scenario};
+use crate::analysis::{drift, lint};
+use crate::command::{self, scenario};
+use crate::common::{Error, Result};
+use crate::render;
 use clap::CommandFactory;
 use schemars::generate::SchemaSettings;
 use std::path::PathBuf;
@@ -28,26 +30,37 @@ enum SchemaName {
     Webhooks,
     Extract,
     Scenario,
-    Config,
+    LintPolicy,
     Owners,
 }
 
 impl Schema {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let [written, read] =
-            [SchemaSettings::default().for_serialize(), SchemaSettings::default()].map(SchemaSettings::into_generator);
+        let [written, read] = [
+            SchemaSettings::default().for_serialize(),
+            SchemaSettings::default(),
+        ]
+        .map(SchemaSettings::into_generator);
         context.write(render::json(&match self.name {
-            SchemaName::Diff => written.into_root_schema_for::<report::diff::DiffReport>(),
-            SchemaName::Explain => written.into_root_schema_for::<report::explain::ExplainReport>(),
-            SchemaName::Plan => written.into_root_schema_for::<report::plan::PlanReport>(),
-            SchemaName::Exposure => written.into_root_schema_for::<report::exposure::ExposuresReport>(),
-            SchemaName::Lint => written.into_root_schema_for::<report::lint::LintReport>(),
-            SchemaName::Test => written.into_root_schema_for::<report::test::TestReport>(),
-            SchemaName::Drift => written.into_root_schema_for::<report::drift::DriftReport>(),
-            SchemaName::Webhooks => written.into_root_schema_for::<report::webhooks::WebhooksReport>(),
-            SchemaName::Extract => written.into_root_schema_for::<report::extract::ExtractReport>(),
+            SchemaName::Diff => written.into_root_schema_for::<command::diff::DiffReport>(),
+            SchemaName::Explain => {
+                written.into_root_schema_for::<command::explain::ExplainReport>()
+            }
+            SchemaName::Plan => written.into_root_schema_for::<command::plan::PlanReport>(),
+            SchemaName::Exposure => {
+                written.into_root_schema_for::<command::exposure::ExposuresReport>()
+            }
+            SchemaName::Lint => written.into_root_schema_for::<command::lint::LintReport>(),
+            SchemaName::Test => written.into_root_schema_for::<command::test::TestReport>(),
+            SchemaName::Drift => written.into_root_schema_for::<command::drift::DriftReport>(),
+            SchemaName::Webhooks => {
+                written.into_root_schema_for::<command::webhooks::WebhooksReport>()
+            }
+            SchemaName::Extract => {
+                written.into_root_schema_for::<command::extract::ExtractReport>()
+            }
             SchemaName::Scenario => read.into_root_schema_for::<scenario::Scenario>(),
-            SchemaName::Config => read.into_root_schema_for::<lint::config::ConfigFile>(),
+            SchemaName::LintPolicy => read.into_root_schema_for::<lint::config::ConfigFile>(),
             SchemaName::Owners => read.into_root_schema_for::<drift::Owners>(),
         })?)
     }
@@ -72,7 +85,9 @@ impl Completions {
 
 /// Print the man page, or write one for each command
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  cvosim man | man -l -\n  cvosim man --to ~/.local/share/man/man1")]
+#[command(
+    after_help = "Examples:\n  cvosim man | man -l -\n  cvosim man --to ~/.local/share/man/man1"
+)]
 pub struct Man {
     /// Write all the pages into this folder
     #[arg(long, value_name = "DIR")]
@@ -83,9 +98,8 @@ impl Man {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
         let mut page = Vec::new();
         let made = match &self.to {
-            Some(folder) => {
-                std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-            }
+            Some(folder) => std::fs::create_dir_all(folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), folder)),
             None => clap_mangen::Man::new(Cli::command()).render(&mut page),
         };
         made.map_err(|cause| Error::at("the man pages", cause))?;

@@ -1,17 +1,23 @@
 use super::options::{ConfigFlag, Subject, Target};
 use super::{Context, Exit};
-use crate::base::{Error, Result, files, words};
-use crate::lint::Config;
-use crate::report::lint::{Judgement, Showing};
+use crate::analysis::lint::LintPolicy;
+use crate::command::lint::{Judgement, Showing};
+use crate::common::{Error, Result, files, words};
 
 /// Write today's findings into the configuration file, so that only new ones show
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cvosim suppress new/ --from old/ --reason \"known when we adopted cvosim\"")]
+#[command(
+    after_help = "Example:\n  cvosim suppress new/ --from old/ --reason \"known when we adopted cvosim\""
+)]
 pub struct Arguments {
     #[command(flatten)]
     target: Target,
     /// Why these findings are accepted
-    #[arg(long, value_name = "TEXT", default_value = "present when the suppressions were written")]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "present when the suppressions were written"
+    )]
     reason: String,
     #[command(flatten)]
     config: ConfigFlag,
@@ -25,9 +31,15 @@ impl Arguments {
             return Err(Error::at("--reason", "a suppression needs a reason"));
         }
         let path = self.config.path();
-        let config = if path.exists() { self.config.read()? } else { Config::default() };
+        let config = if path.exists() {
+            self.config.read()?
+        } else {
+            LintPolicy::default()
+        };
         let journey = context.journey(self.target.names(), &self.subject)?;
-        let findings = Judgement::new(&journey, 0, &config, Showing::All)?.sifted.findings;
+        let findings = Judgement::new(&journey, 0, &config, Showing::All)?
+            .sifted
+            .findings;
         if !findings.is_empty() {
             let (text, is_intact) = config.suppressing(&findings, &self.reason)?;
             if !is_intact {
@@ -38,6 +50,10 @@ impl Arguments {
             files::write_atomically(path, text.as_bytes())?;
         }
         let path = path.display().to_string();
-        context.write(format!("added {} to {}\n", words::count(findings.len(), "suppression"), words::printable(&path)))
+        context.write(format!(
+            "added {} to {}\n",
+            words::count(findings.len(), "suppression"),
+            words::printable(&path)
+        ))
     }
 }

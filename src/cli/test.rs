@@ -1,10 +1,10 @@
+use super::image_flags::ImageFlags;
 use super::options::Output;
 use super::{Context, Exit};
-use crate::base::Result;
-use crate::finding::Level;
-use crate::report::test::TestReport;
-use crate::scenario;
-use crate::source::Access;
+use crate::analysis::lint::finding::Level;
+use crate::command::scenario;
+use crate::command::test::TestReport;
+use crate::common::Result;
 use std::path::PathBuf;
 
 /// Check that scenarios still give their expected results and snapshots
@@ -22,12 +22,17 @@ pub struct Arguments {
     #[command(flatten)]
     output: Output<TestReport>,
     #[command(flatten)]
-    access: Access,
+    images: ImageFlags,
 }
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let report = scenario::run(&self.paths, self.update, &self.access, context.on_progress())?;
+        let report = scenario::run(
+            &self.paths,
+            self.update,
+            &self.images.into(),
+            context.on_progress(),
+        )?;
         context.report(&report, &self.output, Some(Level::Error))
     }
 }

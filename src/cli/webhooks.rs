@@ -1,10 +1,11 @@
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::base::{Error, Result};
-use crate::finding::Level;
-use crate::report::webhooks::{self, WebhooksReport};
-use crate::source::{self, dump::Input};
-use crate::webhook::{Bundle, Olm};
+use crate::analysis::lint::finding::Level;
+use crate::command::webhooks::{self, WebhooksReport};
+use crate::common::{Error, Result};
+use crate::input::bundle::Bundle;
+use crate::input::source::{self, dump::Input};
+use crate::model::olm::Olm;
 use std::path::Path;
 
 /// Show whether each webhook of a payload or an OLM bundle reaches a server
@@ -33,17 +34,38 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (cert_dir, olm, path) =
-            (self.cert_dir.as_deref(), Olm::of(self.release.as_deref())?, Path::new(&self.source));
+        let (cert_dir, olm, path) = (
+            self.cert_dir.as_deref(),
+            Olm::of(self.release.as_deref())?,
+            Path::new(&self.source),
+        );
         let config = self.config.read()?;
         let report = if path.exists() && !source::holds_payload(path) {
-            let neither = || Error::at(&self.source, "found neither a payload nor a ClusterServiceVersion");
-            webhooks::of_bundle(&Bundle::read(Input::Path(path))?.ok_or_else(neither)?, &olm, cert_dir, &config)
+            let neither = || {
+                Error::at(
+                    &self.source,
+                    "found neither a payload nor a ClusterServiceVersion",
+                )
+            };
+            webhooks::of_bundle(
+                &Bundle::read(Input::Path(path))?.ok_or_else(neither)?,
+                &olm,
+                cert_dir,
+                &config,
+            )
         } else {
             if self.release.is_some() {
-                context.say(Level::Warning, "--release is for bundles; a payload has its own", &[]);
+                context.say(
+                    Level::Warning,
+                    "--release is for bundles; a payload has its own",
+                    &[],
+                );
             }
-            webhooks::of_payload(&context.journey([self.source], &self.subject)?, cert_dir, &config)
+            webhooks::of_payload(
+                &context.journey([self.source], &self.subject)?,
+                cert_dir,
+                &config,
+            )
         };
         context.report(&report, &self.output, self.fail_on.level())
     }

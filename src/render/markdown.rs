@@ -1,12 +1,12 @@
 //! A pull-request comment: the verdict on top, details folded, and never past GitHub's limit.
 
 use super::phrases;
-use crate::base::words::{self, printable};
-use crate::diff::Change;
-use crate::finding::{Finding, Level};
-use crate::report::Head;
-use crate::report::diff::DiffReport;
-use crate::report::exposure::ExposuresReport;
+use crate::analysis::diff::Change;
+use crate::analysis::lint::finding::{Finding, Level};
+use crate::command::Head;
+use crate::command::diff::DiffReport;
+use crate::command::exposure::ExposuresReport;
+use crate::common::words::{self, printable};
 
 /// GitHub takes 65,536 characters. The rest is kept for saying what was left out.
 const BUDGET: usize = 62_000;
@@ -17,7 +17,10 @@ const FOLD_BUDGET: usize = 9_000;
 fn escape(text: &str) -> String {
     let text = printable(text);
     let characters: Vec<char> = words::shortened(&text, 1000).chars().collect();
-    let is_word = |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(|c| c.is_alphanumeric());
+    let is_word = |at: Option<usize>| {
+        at.and_then(|at| characters.get(at))
+            .is_some_and(|c| c.is_alphanumeric())
+    };
     let escape = |(at, &c): (usize, &char)| match c {
         '_' if is_word(at.checked_sub(1)) && is_word(Some(at + 1)) => c.to_string(),
         // The invisible space keeps GitHub from notifying a user or linking an issue.
@@ -40,7 +43,16 @@ fn prose(text: &str) -> String {
         return escape(text);
     }
     let text = words::shortened(text, 1000);
-    text.split('`').enumerate().map(|(number, part)| if number % 2 == 1 { code(part) } else { escape(part) }).collect()
+    text.split('`')
+        .enumerate()
+        .map(|(number, part)| {
+            if number % 2 == 1 {
+                code(part)
+            } else {
+                escape(part)
+            }
+        })
+        .collect()
 }
 
 struct Comment {
@@ -55,8 +67,16 @@ impl Comment {
             Some(Level::Warning) => "⚠️",
             _ => "✅",
         };
-        let mut comment = Self { text: format!("### {mark} {}\n", prose(&head.verdict)), left_out: Vec::new() };
-        comment.open("Warnings about the input", head.warnings.iter().map(|warning| format!("- {}", prose(warning))));
+        let mut comment = Self {
+            text: format!("### {mark} {}\n", prose(&head.verdict)),
+            left_out: Vec::new(),
+        };
+        comment.open(
+            "Warnings about the input",
+            head.warnings
+                .iter()
+                .map(|warning| format!("- {}", prose(warning))),
+        );
         comment
     }
 
@@ -70,13 +90,18 @@ impl Comment {
         let room = budget.min(BUDGET.saturating_sub(self.text.len() + start.len() + end.len()));
         let (mut body, mut skipped) = (String::new(), 0);
         for item in items {
-            if body.len() + item.len() < room { body.extend([&item, "\n"]) } else { skipped += 1 }
+            if body.len() + item.len() < room {
+                body.extend([&item, "\n"])
+            } else {
+                skipped += 1
+            }
         }
         if !body.is_empty() {
             self.text.extend([&start, &body, end]);
         }
         if skipped > 0 {
-            self.left_out.push(format!("{skipped} under “{}”", escape(title)));
+            self.left_out
+                .push(format!("{skipped} under “{}”", escape(title)));
         }
     }
 
@@ -85,13 +110,21 @@ impl Comment {
     }
 
     fn open_within(&mut self, title: &str, budget: usize, items: impl IntoIterator<Item = String>) {
-        self.section(title, (format!("\n**{}**\n\n", escape(title)), ""), budget, items);
+        self.section(
+            title,
+            (format!("\n**{}**\n\n", escape(title)), ""),
+            budget,
+            items,
+        );
     }
 
     fn folded(&mut self, title: &str, budget: usize, items: impl IntoIterator<Item = String>) {
         self.section(
             title,
-            (format!("\n<details><summary>{}</summary>\n\n", escape(title)), "\n</details>\n"),
+            (
+                format!("\n<details><summary>{}</summary>\n\n", escape(title)),
+                "\n</details>\n",
+            ),
             budget,
             items,
         );
@@ -99,13 +132,32 @@ impl Comment {
 
     fn findings(&mut self, findings: &[Finding], level: Level, budget: usize) {
         let item = |finding: &Finding| {
-            let places = [&finding.place].into_iter().chain(finding.related.iter().take(1)).map(code);
-            let bites = (!finding.bites.is_empty()).then(|| format!("Bites {}.", prose(&finding.bites)));
-            let lines = [format!("- **{}**: {}", finding.rule, prose(&finding.message)), words::joined(places, ", ")];
-            let lines = lines.into_iter().chain(finding.hop.as_deref().map(escape)).chain(bites);
-            words::joined(lines.chain((level == Level::Error).then(|| format!("Fix: {}", prose(&finding.fix)))), "<br>")
+            let places = [&finding.place]
+                .into_iter()
+                .chain(finding.related.iter().take(1))
+                .map(code);
+            let bites =
+                (!finding.bites.is_empty()).then(|| format!("Bites {}.", prose(&finding.bites)));
+            let lines = [
+                format!("- **{}**: {}", finding.rule, prose(&finding.message)),
+                words::joined(places, ", "),
+            ];
+            let lines = lines
+                .into_iter()
+                .chain(finding.hop.as_deref().map(escape))
+                .chain(bites);
+            words::joined(
+                lines.chain(
+                    (level == Level::Error).then(|| format!("Fix: {}", prose(&finding.fix))),
+                ),
+                "<br>",
+            )
         };
-        let items: Vec<String> = findings.iter().filter(|finding| finding.level == level).map(item).collect();
+        let items: Vec<String> = findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .map(item)
+            .collect();
         match level {
             Level::Error => self.open_within("Errors", 4 * FOLD_BUDGET, items),
             _ => self.folded(&words::count(items.len(), level.name()), budget, items),
@@ -125,7 +177,9 @@ impl Comment {
 
 pub fn findings(head: &Head, findings: &[Finding]) -> String {
     let mut comment = Comment::new(head, findings);
-    Level::WORST_FIRST.into_iter().for_each(|level| comment.findings(findings, level, BUDGET));
+    Level::WORST_FIRST
+        .into_iter()
+        .for_each(|level| comment.findings(findings, level, BUDGET));
     comment.finish()
 }
 
@@ -136,14 +190,25 @@ pub fn exposure(report: &ExposuresReport) -> String {
     comment.open(
         "Fleet",
         gains.map(|gain| {
-            format!("- {} ({}): {}", code(&gain.capability), gain.cause, escape(&words::some_of(&gain.clusters, 10)))
+            format!(
+                "- {} ({}): {}",
+                code(&gain.capability),
+                gain.cause,
+                escape(&words::some_of(&gain.clusters, 10))
+            )
         }),
     );
     let exposures = report.exposures.iter();
     comment.open(
         "Exposure",
         exposures.map(|one| {
-            format!("- {} ({}, {}): {}", code(&one.capability), one.cause, one.cause.verdict(), prose(&one.clusters))
+            format!(
+                "- {} ({}, {}): {}",
+                code(&one.capability),
+                one.cause,
+                one.cause.verdict(),
+                prose(&one.clusters)
+            )
         }),
     );
     comment.finish()
@@ -164,13 +229,26 @@ pub fn diff(report: &DiffReport) -> String {
     );
     comment.open(
         "Capabilities turned on",
-        phrases::turned_on(report)
-            .iter()
-            .map(|one| bullet(format!("`{}` ({}) {}", one.capability, one.cause(), one.details()))),
+        phrases::turned_on(report).iter().map(|one| {
+            bullet(format!(
+                "`{}` ({}) {}",
+                one.capability,
+                one.cause(),
+                one.details()
+            ))
+        }),
     );
-    comment.open("Before updating", phrases::preparation(report).into_iter().map(bullet));
-    let cluster = phrases::cluster(&report.head).into_iter().map(|(how, values)| format!("Cluster, {how}: {values}"));
-    let totals = [format!("Resources: {}", report.summary.counts), format!("Order: {}", phrases::order(report))];
+    comment.open(
+        "Before updating",
+        phrases::preparation(report).into_iter().map(bullet),
+    );
+    let cluster = phrases::cluster(&report.head)
+        .into_iter()
+        .map(|(how, values)| format!("Cluster, {how}: {values}"));
+    let totals = [
+        format!("Resources: {}", report.summary.counts),
+        format!("Order: {}", phrases::order(report)),
+    ];
     comment.open(
         "Summary",
         totals
@@ -182,17 +260,31 @@ pub fn diff(report: &DiffReport) -> String {
     );
 
     let list = |change| {
-        report.with_change(change).map(|resource| format!("- {}", code(resource.id.qualified()))).collect::<Vec<_>>()
+        report
+            .with_change(change)
+            .map(|resource| format!("- {}", code(resource.id.qualified())))
+            .collect::<Vec<_>>()
     };
     let fold_list = |comment: &mut Comment, change: Change| {
         let items = list(change);
-        comment.folded(&format!("{} {}", items.len(), change.name()), FOLD_BUDGET, items);
+        comment.folded(
+            &format!("{} {}", items.len(), change.name()),
+            FOLD_BUDGET,
+            items,
+        );
     };
     fold_list(&mut comment, Change::Deleted);
     comment.findings(findings, Level::Warning, FOLD_BUDGET);
     for group in &report.summary.attention {
-        let items = group.items.iter().map(|item| format!("- {}: {}", code(item.id.qualified()), escape(&item.detail)));
-        comment.folded(&format!("{}: {}", group.topic.title(), group.items.len()), FOLD_BUDGET, items);
+        let items = group
+            .items
+            .iter()
+            .map(|item| format!("- {}: {}", code(item.id.qualified()), escape(&item.detail)));
+        comment.folded(
+            &format!("{}: {}", group.topic.title(), group.items.len()),
+            FOLD_BUDGET,
+            items,
+        );
     }
     comment.folded(
         "Order",
@@ -206,23 +298,30 @@ pub fn diff(report: &DiffReport) -> String {
     comment.folded(
         "Images",
         FOLD_BUDGET,
-        phrases::images(report).into_iter().map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))),
+        phrases::images(report)
+            .into_iter()
+            .map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))),
     );
     comment.findings(findings, Level::Note, FOLD_BUDGET);
-    [Change::Orphaned, Change::Added].into_iter().for_each(|change| fold_list(&mut comment, change));
+    [Change::Orphaned, Change::Added]
+        .into_iter()
+        .for_each(|change| fold_list(&mut comment, change));
 
-    let changed = report.with_change(Change::Changed).filter(|resource| !resource.is_routine()).map(|resource| {
-        let fields = resource
-            .comparison
-            .fields
-            .iter()
-            .flat_map(|field| [phrases::field(field)].into_iter().chain(phrases::some_lines(field.lines(), 10)));
-        format!(
-            "{}\n\n<pre lang=\"diff\">\n{}\n</pre>\n",
-            code(resource.id.qualified()),
-            words::joined(fields.map(|line| escape(&line)), "\n")
-        )
-    });
+    let changed = report
+        .with_change(Change::Changed)
+        .filter(|resource| !resource.is_routine())
+        .map(|resource| {
+            let fields = resource.comparison.fields.iter().flat_map(|field| {
+                [phrases::field(field)]
+                    .into_iter()
+                    .chain(phrases::some_lines(field.lines(), 10))
+            });
+            format!(
+                "{}\n\n<pre lang=\"diff\">\n{}\n</pre>\n",
+                code(resource.id.qualified()),
+                words::joined(fields.map(|line| escape(&line)), "\n")
+            )
+        });
     comment.folded("Changes by field", 2 * FOLD_BUDGET, changed);
     comment.finish()
 }

@@ -10,21 +10,21 @@ mod text;
 
 pub use text::{Look, diagnostic};
 
-use crate::base::{Error, Result, words};
-use crate::finding::{Finding, Level};
-use crate::report::Head;
-use crate::report::diff::DiffReport;
-use crate::report::drift::DriftReport;
-use crate::report::explain::ExplainReport;
-use crate::report::exposure::ExposuresReport;
-use crate::report::extract::ExtractReport;
-use crate::report::lint::LintReport;
-use crate::report::plan::PlanReport;
-use crate::report::test::TestReport;
-use crate::report::webhooks::WebhooksReport;
+use crate::analysis::lint::finding::{Finding, Level};
+use crate::command::Head;
+use crate::command::diff::DiffReport;
+use crate::command::drift::DriftReport;
+use crate::command::explain::ExplainReport;
+use crate::command::exposure::ExposuresReport;
+use crate::command::extract::ExtractReport;
+use crate::command::lint::LintReport;
+use crate::command::plan::PlanReport;
+use crate::command::test::TestReport;
+use crate::command::webhooks::WebhooksReport;
+use crate::common::{Error, Result, words};
 use text::Page;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Text,
     Json,
@@ -34,6 +34,22 @@ pub enum Format {
     Junit,
     Dot,
     Mermaid,
+}
+
+impl Format {
+    /// The name that `--output` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Markdown => "markdown",
+            Self::Html => "html",
+            Self::Sarif => "sarif",
+            Self::Junit => "junit",
+            Self::Dot => "dot",
+            Self::Mermaid => "mermaid",
+        }
+    }
 }
 
 pub trait Report: serde::Serialize + Sized {
@@ -76,7 +92,10 @@ pub fn json(value: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).map_err(|cause| Error::at("JSON", cause))?;
     // The library escapes only what JSON requires, and a report may be printed on a terminal.
     let escaped = |line| words::spelt_out(line, |c| format!("\\u{:04x}", c as u32));
-    Ok(text.lines().flat_map(|line| [escaped(line), "\n".into()]).collect())
+    Ok(text
+        .lines()
+        .flat_map(|line| [escaped(line), "\n".into()])
+        .collect())
 }
 
 fn findings_as(report: &impl Report, format: Format) -> Result<String> {
@@ -127,7 +146,11 @@ impl Report for ExposuresReport {
     parts!(exposure, findings);
 
     fn other(&self, format: Format) -> Result<String> {
-        if format == Format::Markdown { Ok(markdown::exposure(self)) } else { findings_as(self, format) }
+        if format == Format::Markdown {
+            Ok(markdown::exposure(self))
+        } else {
+            findings_as(self, format)
+        }
     }
 }
 
@@ -136,7 +159,11 @@ impl Report for PlanReport {
     parts!(plan, findings);
 
     fn other(&self, format: Format) -> Result<String> {
-        Ok(if format == Format::Dot { graph::dot(self) } else { graph::mermaid(self) })
+        Ok(if format == Format::Dot {
+            graph::dot(self)
+        } else {
+            graph::mermaid(self)
+        })
     }
 }
 
@@ -166,7 +193,10 @@ impl Report for TestReport {
     parts!(test);
 
     fn worst(&self) -> Option<Level> {
-        self.scenarios.iter().any(|scenario| !scenario.passed).then_some(Level::Error)
+        self.scenarios
+            .iter()
+            .any(|scenario| !scenario.passed)
+            .then_some(Level::Error)
     }
 
     fn other(&self, _: Format) -> Result<String> {

@@ -1,13 +1,13 @@
 //! Sentences that several formats share.
 
-use crate::base::words;
-use crate::cvo::Cause;
-use crate::diff::{Edit, FieldChange, ImageChange};
-use crate::finding::Scope;
-use crate::lint::Sifted;
-use crate::release::Capability;
-use crate::report::diff::DiffReport;
-use crate::report::{Head, TriggerReport};
+use crate::analysis::diff::{Edit, FieldChange, ImageChange};
+use crate::analysis::lint::Sifted;
+use crate::analysis::lint::finding::Scope;
+use crate::command::diff::DiffReport;
+use crate::command::{Head, TriggerReport};
+use crate::common::release::Capability;
+use crate::common::words;
+use crate::model::cvo::Cause;
 
 /// A capability that is turned on: for the described cluster, or else for some clusters.
 pub struct TurnedOn<'a> {
@@ -32,50 +32,74 @@ impl TurnedOn<'_> {
             all => format!("through {}", words::count(all.len(), "resource")),
         });
         let brings = self.brings.map(|number| format!("brings {number} more"));
-        let parts = [self.hop.map(Into::into), self.clusters.map(Into::into).or(through), brings];
+        let parts = [
+            self.hop.map(Into::into),
+            self.clusters.map(Into::into).or(through),
+            brings,
+        ];
         words::joined(parts.into_iter().flatten(), "; ")
     }
 }
 
 pub fn turned_on(report: &DiffReport) -> Vec<TurnedOn<'_>> {
-    let gains = report.capabilities.gained.iter().filter(|gain| report.described || !gain.implicit).map(|gain| {
-        let (clusters, brings) = (
-            (!report.described).then_some("the default cluster"),
-            Some(gain.brings.len()).filter(|&number| number > 0),
-        );
-        TurnedOn {
-            capability: &gain.capability,
-            cause: gain.cause,
-            clusters,
-            hop: Some(&gain.hop),
-            resources: &gain.resources,
-            brings,
-        }
-    });
-    let exposures = report.exposures.iter().filter(|_| !report.described).map(|all| {
-        let clusters = Some(all.clusters.as_str());
-        TurnedOn {
-            capability: &all.capability,
-            cause: all.cause,
-            clusters,
-            hop: Some(&all.hop),
-            resources: &all.resources,
-            brings: None,
-        }
-    });
-    exposures.chain(gains).map(|one| TurnedOn { hop: one.hop.filter(|_| report.has_several_hops()), ..one }).collect()
+    let gains = report
+        .capabilities
+        .gained
+        .iter()
+        .filter(|gain| report.described || !gain.implicit)
+        .map(|gain| {
+            let (clusters, brings) = (
+                (!report.described).then_some("the default cluster"),
+                Some(gain.brings.len()).filter(|&number| number > 0),
+            );
+            TurnedOn {
+                capability: &gain.capability,
+                cause: gain.cause,
+                clusters,
+                hop: Some(&gain.hop),
+                resources: &gain.resources,
+                brings,
+            }
+        });
+    let exposures = report
+        .exposures
+        .iter()
+        .filter(|_| !report.described)
+        .map(|all| {
+            let clusters = Some(all.clusters.as_str());
+            TurnedOn {
+                capability: &all.capability,
+                cause: all.cause,
+                clusters,
+                hop: Some(&all.hop),
+                resources: &all.resources,
+                brings: None,
+            }
+        });
+    exposures
+        .chain(gains)
+        .map(|one| TurnedOn {
+            hop: one.hop.filter(|_| report.has_several_hops()),
+            ..one
+        })
+        .collect()
 }
 
 /// What to do before updating, a line each.
 pub fn preparation(report: &DiffReport) -> Vec<String> {
     let preparation = &report.preparation;
-    let acks = preparation.admin_acks.iter().map(|ack| format!("Acknowledge `{}` in configmap/admin-acks.", ack.key));
-    let credentials = Some(preparation.credentials.len()).filter(|&number| number > 0).map(|number| {
-        format!(
-            "With manual credentials, prepare {} (`cvosim extract`).",
-            words::count(number, "new or changed CredentialsRequest")
-        )
-    });
+    let acks = preparation
+        .admin_acks
+        .iter()
+        .map(|ack| format!("Acknowledge `{}` in configmap/admin-acks.", ack.key));
+    let credentials = Some(preparation.credentials.len())
+        .filter(|&number| number > 0)
+        .map(|number| {
+            format!(
+                "With manual credentials, prepare {} (`cvosim extract`).",
+                words::count(number, "new or changed CredentialsRequest")
+            )
+        });
     let nodes = preparation.node_image_changes.map(|changes| match changes {
         true => "The node image changes, so every node reboots.".into(),
         false => "The node image stays the same.".into(),
@@ -90,20 +114,46 @@ pub fn routine(report: &DiffReport) -> Option<String> {
         (routine.versions, "version string"),
         (routine.descriptions, "CRD description"),
     ];
-    let parts: Vec<String> =
-        parts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| words::count(number, noun)).collect();
-    let alone = (only > 0).then(|| format!("; nothing else differs in {}", words::count(only, "resource")));
-    (!parts.is_empty()).then(|| format!("Folded: {}{}.", words::all_of(parts), alone.unwrap_or_default()))
+    let parts: Vec<String> = parts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|&(number, noun)| words::count(number, noun))
+        .collect();
+    let alone = (only > 0).then(|| {
+        format!(
+            "; nothing else differs in {}",
+            words::count(only, "resource")
+        )
+    });
+    (!parts.is_empty()).then(|| {
+        format!(
+            "Folded: {}{}.",
+            words::all_of(parts),
+            alone.unwrap_or_default()
+        )
+    })
 }
 
 /// The tags that are new, gone and changed.
 pub fn images(report: &DiffReport) -> Vec<(&'static str, Vec<&str>)> {
     let tags = |sides: (bool, bool)| {
-        let fits = move |image: &&ImageChange| (image.before.is_some(), image.after.is_some()) == sides;
-        report.images.iter().filter(fits).map(|image| image.tag.as_str()).collect::<Vec<_>>()
+        let fits =
+            move |image: &&ImageChange| (image.before.is_some(), image.after.is_some()) == sides;
+        report
+            .images
+            .iter()
+            .filter(fits)
+            .map(|image| image.tag.as_str())
+            .collect::<Vec<_>>()
     };
-    let all = [("new", tags((false, true))), ("gone", tags((true, false))), ("changed", tags((true, true)))];
-    all.into_iter().filter(|(_, tags)| !tags.is_empty()).collect()
+    let all = [
+        ("new", tags((false, true))),
+        ("gone", tags((true, false))),
+        ("changed", tags((true, true))),
+    ];
+    all.into_iter()
+        .filter(|(_, tags)| !tags.is_empty())
+        .collect()
 }
 
 pub fn order(report: &DiffReport) -> String {
@@ -143,29 +193,52 @@ pub fn scope(scope: &Scope) -> String {
 /// The cluster's values that were read, and those that were assumed. What is simply absent is not listed.
 pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
     let list = |assumed: bool| {
-        let values = head
-            .cluster
-            .iter()
-            .filter(|value| value.assumed == assumed && !["", "each payload's own"].contains(&value.value.as_str()));
-        words::joined(values.map(|value| format!("{} {}", value.name, value.value)), "; ")
+        let values = head.cluster.iter().filter(|value| {
+            value.assumed == assumed && !["", "each payload's own"].contains(&value.value.as_str())
+        });
+        words::joined(
+            values.map(|value| format!("{} {}", value.name, value.value)),
+            "; ",
+        )
     };
-    [("read", list(false)), ("assumed", list(true))].into_iter().filter(|(_, list)| !list.is_empty()).collect()
+    [("read", list(false)), ("assumed", list(true))]
+        .into_iter()
+        .filter(|(_, list)| !list.is_empty())
+        .collect()
 }
 
 /// The line that introduces a field's change.
 pub fn field(change: &FieldChange) -> String {
-    let reordered = if change.change == Edit::Reordered { " (reordered)" } else { "" };
+    let reordered = if change.change == Edit::Reordered {
+        " (reordered)"
+    } else {
+        ""
+    };
     format!(
         "{}{reordered}{}",
         change.path,
-        if change.undelivered { " (not delivered to existing clusters)" } else { "" }
+        if change.undelivered {
+            " (not delivered to existing clusters)"
+        } else {
+            ""
+        }
     )
 }
 
 /// At most `most` lines of a change, and then how many more there are.
 pub fn some_lines(lines: &[String], most: usize) -> impl Iterator<Item = String> {
-    let rest =
-        lines.len().checked_sub(most + 1).filter(|&rest| rest > 0).map(|rest| format!("  ... {} more lines", rest + 1));
-    let shown = if rest.is_some() { &lines[..most] } else { lines };
-    shown.iter().map(|line| words::shortened(line, 300).into_owned()).chain(rest)
+    let rest = lines
+        .len()
+        .checked_sub(most + 1)
+        .filter(|&rest| rest > 0)
+        .map(|rest| format!("  ... {} more lines", rest + 1));
+    let shown = if rest.is_some() {
+        &lines[..most]
+    } else {
+        lines
+    };
+    shown
+        .iter()
+        .map(|line| words::shortened(line, 300).into_owned())
+        .chain(rest)
 }

@@ -1,18 +1,28 @@
 //! SARIF 2.1.0.
 
-use crate::base::words::printable;
-use crate::finding::{Finding, Place};
-use crate::lint::RULES;
-use crate::report::Head;
+use crate::analysis::lint::RULES;
+use crate::analysis::lint::finding::Finding;
+use crate::command::Head;
+use crate::common::Place;
+use crate::common::words::printable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// In a message, brackets make a link and braces a placeholder.
 fn escape(text: &str) -> String {
-    let text = printable(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let text = printable(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
     text.replace('{', "{{").replace('}', "}}")
 }
 
@@ -23,9 +33,14 @@ fn message(text: &str) -> Value {
 fn location(place: &Place) -> Value {
     let path = place.path.replace(std::path::MAIN_SEPARATOR, "/");
     let path = utf8_percent_encode(path.trim_start_matches("./"), ENCODED).to_string();
-    let uri = if path.starts_with('/') { format!("file://{path}") } else { path };
+    let uri = if path.starts_with('/') {
+        format!("file://{path}")
+    } else {
+        path
+    };
     let region = json!({ "startLine": place.line, "startColumn": place.column });
-    let mut location = json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } });
+    let mut location =
+        json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } });
     if !place.label.is_empty() {
         location["message"] = message(&place.label);
     }
@@ -38,9 +53,15 @@ fn result(finding: &Finding) -> Value {
         related["id"] = json!(number + 1);
         related
     });
-    let bites = if finding.bites.is_empty() { String::new() } else { format!(" It bites {}.", finding.bites) };
+    let bites = if finding.bites.is_empty() {
+        String::new()
+    } else {
+        format!(" It bites {}.", finding.bites)
+    };
     // Viewers show a related location only where the message links to it.
-    let link = |(place, id): (&Place, usize)| format!(" See [{}:{}]({id}).", escape(&place.file), place.line);
+    let link = |(place, id): (&Place, usize)| {
+        format!(" See [{}:{}]({id}).", escape(&place.file), place.line)
+    };
     let links: String = finding.related.iter().zip(1..).map(link).collect();
     json!({
         "ruleId": finding.rule,
@@ -64,7 +85,10 @@ pub fn log(head: &Head, findings: &[Finding]) -> Value {
             "defaultConfiguration": { "level": rule.level },
         })
     });
-    let warnings = head.warnings.iter().map(|warning| json!({ "level": "warning", "message": message(warning) }));
+    let warnings = head
+        .warnings
+        .iter()
+        .map(|warning| json!({ "level": "warning", "message": message(warning) }));
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",

@@ -33,7 +33,12 @@ fn bad_arguments_say_what_to_do() {
         "plan payloads/clean/4.18.1 -o html".into(),
         "test payloads".into(),
     ];
-    let transcript = lines.map(|line: String| format!("$ cvosim {line}\n{}", sandbox.run(&line).refuses("error").err));
+    let transcript = lines.map(|line: String| {
+        format!(
+            "$ cvosim {line}\n{}",
+            sandbox.run(&line).refuses("error").err
+        )
+    });
     assert_snapshot!(transcript.join("\n"));
 }
 
@@ -42,17 +47,41 @@ fn one_bad_file_refuses_the_payload() {
     let sandbox = Sandbox::new();
     let good = manifest("v1 ConfigMap default/a", &["include=hypershift"], "");
     let cases = [
-        (format!("{good}data: [unclosed\nother: 1\n"), "50_a_00.yaml:1"),
-        (format!("{good}--- text\n"), "50_a_00.yaml:10: only a comment may follow `---`"),
-        (format!("{good}{good}"), "50_a_00.yaml:14: configmap/a is defined twice in this file"),
-        ("metadata: {name: a}\n".into(), "50_a_00.yaml:1: this document has no `kind`"),
-        ("kind: A\nmetadata:\n  name: 7\n".into(), "50_a_00.yaml:3: this document has no string for `metadata.name`"),
-        ("- a list\n".into(), "50_a_00.yaml:1: a document must be a map"),
-        ("{\"kind\": \"A\",\n oops}".into(), "50_a_00.yaml:2: text that starts with `{` is read as JSON"),
+        (
+            format!("{good}data: [unclosed\nother: 1\n"),
+            "50_a_00.yaml:1",
+        ),
+        (
+            format!("{good}--- text\n"),
+            "50_a_00.yaml:10: only a comment may follow `---`",
+        ),
+        (
+            format!("{good}{good}"),
+            "50_a_00.yaml:14: configmap/a is defined twice in this file",
+        ),
+        (
+            "metadata: {name: a}\n".into(),
+            "50_a_00.yaml:1: this document has no `kind`",
+        ),
+        (
+            "kind: A\nmetadata:\n  name: 7\n".into(),
+            "50_a_00.yaml:3: this document has no string for `metadata.name`",
+        ),
+        (
+            "- a list\n".into(),
+            "50_a_00.yaml:1: a document must be a map",
+        ),
+        (
+            "{\"kind\": \"A\",\n oops}".into(),
+            "50_a_00.yaml:2: text that starts with `{` is read as JSON",
+        ),
     ];
     for (text, cause) in cases {
         sandbox.payload("p", "4.18.0", &[("50_a_00", text)]);
-        sandbox.run("plan p").refuses(cause).says("the operator refuses the whole payload");
+        sandbox
+            .run("plan p")
+            .refuses(cause)
+            .says("the operator refuses the whole payload");
     }
 }
 
@@ -60,9 +89,24 @@ fn one_bad_file_refuses_the_payload() {
 fn release_metadata_must_be_whole_and_agree() {
     let sandbox = Sandbox::new();
     for (file, old, new, cause) in [
-        ("release-metadata", "4.18.0", "4.18", "release-metadata:1: `version` must be a semantic version"),
-        ("release-metadata", "-v0", "-v1", "release-metadata:1: `kind` must be cincinnati-metadata-v0"),
-        ("image-references", "4.18.0", "4.18.1", "image-references:1: `metadata.name` is `4.18.1`"),
+        (
+            "release-metadata",
+            "4.18.0",
+            "4.18",
+            "release-metadata:1: `version` must be a semantic version",
+        ),
+        (
+            "release-metadata",
+            "-v0",
+            "-v1",
+            "release-metadata:1: `kind` must be cincinnati-metadata-v0",
+        ),
+        (
+            "image-references",
+            "4.18.0",
+            "4.18.1",
+            "image-references:1: `metadata.name` is `4.18.1`",
+        ),
     ] {
         sandbox.payload("p", "4.18.0", &[]);
         sandbox.edit(&format!("p/release-manifests/{file}"), old, new);
@@ -75,7 +119,10 @@ fn a_broken_template_refuses_the_payload_through_4_21() {
     let sandbox = Sandbox::new();
     let plan = |version| {
         sandbox.payload("p", version, &[]);
-        sandbox.write("p/manifests/0000_00_a_00.yaml", "kind: A\nmetadata: {name: a}\nvalue: {{ .allowed }}\n");
+        sandbox.write(
+            "p/manifests/0000_00_a_00.yaml",
+            "kind: A\nmetadata: {name: a}\nvalue: {{ .allowed }}\n",
+        );
         sandbox.run("plan p")
     };
     plan("4.21.0").refuses("0000_00_a_00.yaml:3: template error");

@@ -10,15 +10,25 @@ fn in_browser(sandbox: &Sandbox, line: &str, probe: &str) -> Vec<String> {
         const all = (selector) => [...document.querySelectorAll(selector)];
         const visible = () => all('.resource').filter((row) => row.checkVisibility()).map((row) => row.querySelector('.name').textContent);";
     let answer = "document.documentElement.textContent = encodeURIComponent(JSON.stringify(said));";
-    sandbox.write("page.html", format!("{page}<script>{helpers}\n{probe}\n{answer}</script>"));
+    sandbox.write(
+        "page.html",
+        format!("{page}<script>{helpers}\n{probe}\n{answer}</script>"),
+    );
     let is_root = sandbox.path("page.html").metadata().unwrap().uid() == 0;
     let run = sandbox.shell(&format!(
         "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync --user-data-dir=profile {} --dump-dom \"file://$PWD/page.html\"",
         if is_root { "--no-sandbox" } else { "" }
     ));
-    let encoded = run.out.trim().trim_end_matches("</html>").rsplit('>').next().unwrap();
-    serde_json::from_str(&percent_encoding::percent_decode_str(encoded).decode_utf8_lossy()).unwrap()
+    let encoded = run
+        .out
+        .trim()
+        .trim_end_matches("</html>")
+        .rsplit('>')
+        .next()
+        .unwrap();
+    serde_json::from_str(&percent_encoding::percent_decode_str(encoded).decode_utf8_lossy())
+        .unwrap()
 }
 
 #[test]
@@ -48,7 +58,10 @@ fn the_page_can_be_searched_and_opened_by_keyboard_in_light_and_dark() {
         "rgb(15, 19, 25)",
         "0",
     ];
-    assert_eq!(in_browser(&Sandbox::new(), &format!("diff {CLEAN}"), probe), expected);
+    assert_eq!(
+        in_browser(&Sandbox::new(), &format!("diff {CLEAN}"), probe),
+        expected
+    );
 }
 
 #[test]
@@ -56,8 +69,14 @@ fn markup_in_a_manifest_is_shown_and_not_run() {
     if !tools::have(&["chromium"]) {
         return;
     }
-    let probe =
-        "say(document.title); say(all('.chain .link b')[0].textContent.slice(0, 18)); say(all('script').length);";
-    let said = in_browser(&crate::untrusted_text::sandbox_with_markup(), "diff old new", probe);
-    assert_eq!(said, ["4.18.0 → 4.18.1 · cvosim", "configmap/<script>", "2"]);
+    let probe = "say(document.title); say(all('.chain .link b')[0].textContent.slice(0, 18)); say(all('script').length);";
+    let said = in_browser(
+        &crate::untrusted_text::sandbox_with_markup(),
+        "diff old new",
+        probe,
+    );
+    assert_eq!(
+        said,
+        ["4.18.0 → 4.18.1 · cvosim", "configmap/<script>", "2"]
+    );
 }

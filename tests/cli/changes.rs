@@ -5,7 +5,10 @@ use serde_json::Value;
 
 fn changed(head: &str, old: &str, new: &str) -> Value {
     let sandbox = Sandbox::new();
-    sandbox.update(&[("50_a_00", manifest(head, &[], old))], &[("50_a_00", manifest(head, &[], new))]);
+    sandbox.update(
+        &[("50_a_00", manifest(head, &[], old))],
+        &[("50_a_00", manifest(head, &[], new))],
+    );
     sandbox.json("diff old new")
 }
 
@@ -23,67 +26,140 @@ fn a_renamed_file_is_one_move() {
     sandbox.update(&[("50_a_00", settings.clone())], &[("50_a_01", settings)]);
     let report = sandbox.json("diff old new");
     assert!(items(&report["resources"]).is_empty());
-    assert_eq!(rows(&report["moves"], &["from", "to"]), ["0000_50_a_00.yaml 0000_50_a_01.yaml"]);
+    assert_eq!(
+        rows(&report["moves"], &["from", "to"]),
+        ["0000_50_a_00.yaml 0000_50_a_01.yaml"]
+    );
 }
 
 #[test]
 fn one_inserted_item_is_one_change() {
     let pod = |list: &str| format!("spec: {{template: {{spec: {{containers: [{list}]}}}}}}");
-    let report = changed("apps/v1 Deployment default/a", &pod("{name: b}"), &pod("{name: a}, {name: b}"));
-    assert_eq!(fields(&report), ["added spec.template.spec.containers[name=a]"]);
-    let report =
-        changed("apps/v1 Deployment default/a", &pod("{name: a, args: [x, z]}"), &pod("{name: a, args: [x, w, z]}"));
-    assert_eq!(fields(&report), ["added spec.template.spec.containers[name=a].args[1]"]);
+    let report = changed(
+        "apps/v1 Deployment default/a",
+        &pod("{name: b}"),
+        &pod("{name: a}, {name: b}"),
+    );
+    assert_eq!(
+        fields(&report),
+        ["added spec.template.spec.containers[name=a]"]
+    );
+    let report = changed(
+        "apps/v1 Deployment default/a",
+        &pod("{name: a, args: [x, z]}"),
+        &pod("{name: a, args: [x, w, z]}"),
+    );
+    assert_eq!(
+        fields(&report),
+        ["added spec.template.spec.containers[name=a].args[1]"]
+    );
 }
 
 #[test]
 fn spelling_and_key_order_are_no_change() {
-    let report = changed("v1 ConfigMap default/a", "data: {a: x, b: 'y'}", "# a comment\ndata:\n  b: \"y\"\n  a: x");
+    let report = changed(
+        "v1 ConfigMap default/a",
+        "data: {a: x, b: 'y'}",
+        "# a comment\ndata:\n  b: \"y\"\n  a: x",
+    );
     assert!(items(&report["resources"]).is_empty());
 }
 
 #[test]
 fn what_changes_in_every_release_is_counted() {
-    let data = |digit: &str, version| format!("data: {{image: a@sha256:{}, version: {version}}}", digit.repeat(64));
-    let report = changed("v1 ConfigMap default/a", &data("1", "4.18.0"), &data("2", "4.18.1"));
+    let data = |digit: &str, version| {
+        format!(
+            "data: {{image: a@sha256:{}, version: {version}}}",
+            digit.repeat(64)
+        )
+    };
+    let report = changed(
+        "v1 ConfigMap default/a",
+        &data("1", "4.18.0"),
+        &data("2", "4.18.1"),
+    );
     assert!(fields(&report).is_empty());
-    assert_eq!(report["summary"]["routine"], serde_json::json!({ "digests": 1, "versions": 1, "descriptions": 0 }));
+    assert_eq!(
+        report["summary"]["routine"],
+        serde_json::json!({ "digests": 1, "versions": 1, "descriptions": 0 })
+    );
 }
 
 #[test]
 fn only_rights_that_are_new_are_wider() {
-    let rule = |resources, verbs| format!("rules: [{{apiGroups: [''], resources: [{resources}], verbs: [{verbs}]}}]");
-    let role = |old: &str, new: &str| concerns(&changed("rbac.authorization.k8s.io/v1 ClusterRole a", old, new));
-    assert_eq!(role(&rule("pods", "get"), &rule("pods, secrets", "get")), ["wider-rbac may now get secrets"]);
+    let rule = |resources, verbs| {
+        format!("rules: [{{apiGroups: [''], resources: [{resources}], verbs: [{verbs}]}}]")
+    };
+    let role = |old: &str, new: &str| {
+        concerns(&changed(
+            "rbac.authorization.k8s.io/v1 ClusterRole a",
+            old,
+            new,
+        ))
+    };
+    assert_eq!(
+        role(&rule("pods", "get"), &rule("pods, secrets", "get")),
+        ["wider-rbac may now get secrets"]
+    );
     assert!(role(&rule("'*'", "'*'"), &rule("pods, secrets", "get")).is_empty());
 }
 
 #[test]
 fn a_crds_lost_fields_are_brought_forward_and_its_descriptions_folded() {
-    let schema = |text| format!("spec: {{versions: [{{name: v1, schema: {{openAPIV3Schema: {text}}}}}]}}");
-    let old = schema("{description: old, properties: {description: {type: string}, size: {type: integer}}}");
+    let schema =
+        |text| format!("spec: {{versions: [{{name: v1, schema: {{openAPIV3Schema: {text}}}}}]}}");
+    let old = schema(
+        "{description: old, properties: {description: {type: string}, size: {type: integer}}}",
+    );
     let new = schema("{description: new, properties: {size: {type: integer}}}");
-    let report = changed("apiextensions.k8s.io/v1 CustomResourceDefinition a", &old, &new);
+    let report = changed(
+        "apiextensions.k8s.io/v1 CustomResourceDefinition a",
+        &old,
+        &new,
+    );
     assert_eq!(concerns(&report), ["crd-removal loses v1 description"]);
     assert_eq!(report["summary"]["routine"]["descriptions"], 1);
 }
 
 #[test]
 fn a_change_that_the_merge_ignores_is_marked() {
-    let service = |affinity, port| format!("spec: {{sessionAffinity: {affinity}, ports: [{{name: a, port: {port}}}]}}");
-    let report = changed("v1 Service default/a", &service("None", 1), &service("ClientIP", 2));
+    let service = |affinity, port| {
+        format!("spec: {{sessionAffinity: {affinity}, ports: [{{name: a, port: {port}}}]}}")
+    };
+    let report = changed(
+        "v1 Service default/a",
+        &service("None", 1),
+        &service("ClientIP", 2),
+    );
     let marked = rows(&report["resources"][0]["fields"], &["path", "undelivered"]);
-    assert_eq!(marked, ["spec.ports[name=a].port null", "spec.sessionAffinity true"]);
+    assert_eq!(
+        marked,
+        ["spec.ports[name=a].port null", "spec.sessionAffinity true"]
+    );
     assert!(rows(&report["findings"], &["rule"]).contains(&"ignored-change".into()));
 }
 
 #[test]
 fn filters_narrow_the_resources() {
     let sandbox = Sandbox::new();
-    let ids = |filter: &str| rows(&sandbox.json(&format!("diff {CLEAN} {filter}"))["resources"], &["id"]);
-    assert_eq!(ids("--kind cm --namespace openshift-dns --component dns")[0], "/ConfigMap/openshift-dns/settings");
-    assert_eq!(ids("--kind deployments"), ["apps/Deployment/openshift-dns/dns-operator"]);
-    assert_eq!(ids("--capability console"), ["config.openshift.io/ClusterOperator//console"]);
+    let ids = |filter: &str| {
+        rows(
+            &sandbox.json(&format!("diff {CLEAN} {filter}"))["resources"],
+            &["id"],
+        )
+    };
+    assert_eq!(
+        ids("--kind cm --namespace openshift-dns --component dns")[0],
+        "/ConfigMap/openshift-dns/settings"
+    );
+    assert_eq!(
+        ids("--kind deployments"),
+        ["apps/Deployment/openshift-dns/dns-operator"]
+    );
+    assert_eq!(
+        ids("--capability console"),
+        ["config.openshift.io/ClusterOperator//console"]
+    );
 }
 
 #[test]
@@ -91,22 +167,44 @@ fn a_grant_of_cluster_admin_leads_its_list() {
     let sandbox = Sandbox::new();
     let binding = |name, role, subjects| {
         let head = format!("rbac.authorization.k8s.io/v1 ClusterRoleBinding {name}");
-        manifest(&head, &[], &format!("roleRef: {{name: {role}}}\nsubjects: [{subjects}]"))
+        manifest(
+            &head,
+            &[],
+            &format!("roleRef: {{name: {role}}}\nsubjects: [{subjects}]"),
+        )
     };
     let user = "{kind: User, name: a}";
-    let new = [("50_a_00", binding("a", "view", user)), ("50_z_00", binding("z", "cluster-admin", user))];
+    let new = [
+        ("50_a_00", binding("a", "view", user)),
+        ("50_z_00", binding("z", "cluster-admin", user)),
+    ];
     sandbox.update(&[("50_a_00", binding("a", "view", ""))], &new);
-    let details = rows(&sandbox.json("diff old new")["summary"]["attention"][0]["items"], &["detail"]);
-    assert_eq!(details, ["grants clusterrole/cluster-admin to user a", "grants clusterrole/view to user a"]);
+    let details = rows(
+        &sandbox.json("diff old new")["summary"]["attention"][0]["items"],
+        &["detail"],
+    );
+    assert_eq!(
+        details,
+        [
+            "grants clusterrole/cluster-admin to user a",
+            "grants clusterrole/view to user a"
+        ]
+    );
 }
 
 #[test]
 fn a_long_list_gets_a_line_for_each_item() {
-    let actions = (0..9).map(|number| format!("storage:Action{number}")).collect::<Vec<_>>().join(", ");
+    let actions = (0..9)
+        .map(|number| format!("storage:Action{number}"))
+        .collect::<Vec<_>>()
+        .join(", ");
     let (sandbox, head) = (Sandbox::new(), "example.com/v1 Till a");
     sandbox.update(
         &[("50_a_00", manifest(head, &[], ""))],
-        &[("50_a_00", manifest(head, &[], &format!("spec: [{actions}]")))],
+        &[(
+            "50_a_00",
+            manifest(head, &[], &format!("spec: [{actions}]")),
+        )],
     );
     sandbox.run("diff old new -v").says("+ - storage:Action7\n");
 }

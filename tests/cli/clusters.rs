@@ -34,13 +34,19 @@ fn parsed(text: &str) -> Value {
 }
 
 fn must_gather(files: &[(&str, String)]) -> Files {
-    let files = files.iter().map(|(path, text)| ((*path).to_owned(), text.clone().into_bytes())).collect();
+    let files = files
+        .iter()
+        .map(|(path, text)| ((*path).to_owned(), text.clone().into_bytes()))
+        .collect();
     under("must-gather.local/registry-example-sha256-0a", &files)
 }
 
 /// Each value of the description, and whether it was assumed.
 fn values(sandbox: &Sandbox, flags: &str) -> Vec<String> {
-    rows(&sandbox.json(&format!("plan payloads/carve-out/4.13.0 {flags}"))["cluster"], &["name", "value", "assumed"])
+    rows(
+        &sandbox.json(&format!("plan payloads/carve-out/4.13.0 {flags}"))["cluster"],
+        &["name", "value", "assumed"],
+    )
 }
 
 #[test]
@@ -50,7 +56,10 @@ fn every_form_gives_the_same_capabilities() {
     kindless.as_object_mut().unwrap().remove("kind");
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let gathered = must_gather(&[
-        (&format!("{GATHERED}/clusterversions/version.yaml"), CLUSTER_VERSION.into()),
+        (
+            &format!("{GATHERED}/clusterversions/version.yaml"),
+            CLUSTER_VERSION.into(),
+        ),
         ("namespaces/a/pods/b/b.yaml", "not: [yaml".into()),
         ("monitoring/rules.json", "not json {".into()),
     ]);
@@ -59,24 +68,61 @@ fn every_form_gives_the_same_capabilities() {
     let forms: [(&str, Vec<u8>); 12] = [
         ("plain", CLUSTER_VERSION.into()),
         ("json", parsed(CLUSTER_VERSION).to_string().into()),
-        ("list", json!({ "kind": "List", "items": [{ "kind": "Node" }, parsed(CLUSTER_VERSION)] }).to_string().into()),
-        ("typed-list", json!({ "kind": "ClusterVersionList", "items": [kindless] }).to_string().into()),
-        ("notepad", format!("\u{feff}{}", CLUSTER_VERSION.replace('\n', "\r\n")).into()),
+        (
+            "list",
+            json!({ "kind": "List", "items": [{ "kind": "Node" }, parsed(CLUSTER_VERSION)] })
+                .to_string()
+                .into(),
+        ),
+        (
+            "typed-list",
+            json!({ "kind": "ClusterVersionList", "items": [kindless] })
+                .to_string()
+                .into(),
+        ),
+        (
+            "notepad",
+            format!("\u{feff}{}", CLUSTER_VERSION.replace('\n', "\r\n")).into(),
+        ),
         ("powershell", utf16(format!("\u{feff}{CLUSTER_VERSION}"))),
-        ("commented", format!("# mine\n---\n---\n{CLUSTER_VERSION}---\n# the end").into()),
-        ("other-case", CLUSTER_VERSION.replace("None", "none").replace("marketplace", "Marketplace").into()),
+        (
+            "commented",
+            format!("# mine\n---\n---\n{CLUSTER_VERSION}---\n# the end").into(),
+        ),
+        (
+            "other-case",
+            CLUSTER_VERSION
+                .replace("None", "none")
+                .replace("marketplace", "Marketplace")
+                .into(),
+        ),
         ("install-config", INSTALL_CONFIG.into()),
         ("config-map", config_map.to_string().into()),
         ("must-gather", gzip(&tar(&gathered))),
         ("insights", gzip(&tar(&insights))),
     ];
-    forms.iter().for_each(|(name, bytes)| sandbox.write(name, bytes));
+    forms
+        .iter()
+        .for_each(|(name, bytes)| sandbox.write(name, bytes));
     sandbox.write_all("unpacked", &gathered);
-    let expected = &sandbox.json(&format!("diff {CARVE_OUT} --baseline None --enable marketplace"))["capabilities"];
-    for name in forms.map(|(name, _)| name).into_iter().chain(["unpacked", "plain --cluster install-config"]) {
-        assert_eq!(sandbox.json(&format!("diff {CARVE_OUT} --cluster {name}"))["capabilities"], *expected, "{name}");
+    let expected = &sandbox.json(&format!(
+        "diff {CARVE_OUT} --baseline None --enable marketplace"
+    ))["capabilities"];
+    for name in forms
+        .map(|(name, _)| name)
+        .into_iter()
+        .chain(["unpacked", "plain --cluster install-config"])
+    {
+        assert_eq!(
+            sandbox.json(&format!("diff {CARVE_OUT} --cluster {name}"))["capabilities"],
+            *expected,
+            "{name}"
+        );
     }
-    let piped = sandbox.run_with_input(&format!("diff {CARVE_OUT} --cluster - -o json"), CLUSTER_VERSION);
+    let piped = sandbox.run_with_input(
+        &format!("diff {CARVE_OUT} --cluster - -o json"),
+        CLUSTER_VERSION,
+    );
     assert_eq!(piped.json()["capabilities"], *expected);
 }
 
@@ -84,9 +130,19 @@ fn every_form_gives_the_same_capabilities() {
 fn flags_win_over_live_objects_and_those_over_install_day() {
     let sandbox = Sandbox::new();
     sandbox.write("live", CLUSTER_VERSION.replace("None", "v4.11"));
-    sandbox.write("install", format!("{INSTALL_CONFIG}featureSet: TechPreviewNoUpgrade"));
-    let read = values(&sandbox, "--cluster live --cluster install --enable Console");
-    for value in ["baseline v4.11 false", "enable Console false", "feature-set TechPreviewNoUpgrade false"] {
+    sandbox.write(
+        "install",
+        format!("{INSTALL_CONFIG}featureSet: TechPreviewNoUpgrade"),
+    );
+    let read = values(
+        &sandbox,
+        "--cluster live --cluster install --enable Console",
+    );
+    for value in [
+        "baseline v4.11 false",
+        "enable Console false",
+        "feature-set TechPreviewNoUpgrade false",
+    ] {
         assert!(read.contains(&value.into()), "{read:?}");
     }
     assert!(values(&sandbox, "--cluster live").contains(&"feature-set Default true".into()));
@@ -97,19 +153,35 @@ fn the_profile_comes_from_the_operators_pod_or_the_topology() {
     let sandbox = Sandbox::new();
     let profile = |text: &str| {
         sandbox.write("cluster", text);
-        values(&sandbox, "--cluster cluster").into_iter().find(|row| row.starts_with("profile")).unwrap()
+        values(&sandbox, "--cluster cluster")
+            .into_iter()
+            .find(|row| row.starts_with("profile"))
+            .unwrap()
     };
-    let topology = |name| format!("kind: Infrastructure\nstatus: {{controlPlaneTopology: {name}}}\n");
-    assert_eq!(profile(&topology("External")), "profile ibm-cloud-managed false");
-    assert_eq!(profile(&topology("SingleReplica")), "profile self-managed-high-availability false");
+    let topology =
+        |name| format!("kind: Infrastructure\nstatus: {{controlPlaneTopology: {name}}}\n");
+    assert_eq!(
+        profile(&topology("External")),
+        "profile ibm-cloud-managed false"
+    );
+    assert_eq!(
+        profile(&topology("SingleReplica")),
+        "profile self-managed-high-availability false"
+    );
     let pod = "kind: Pod\nmetadata: {name: cluster-version-operator-1}\nspec:\n  containers:\n  \
         - {name: cluster-version-operator, env: [{name: CLUSTER_PROFILE, value: hypershift}]}";
-    assert_eq!(profile(&format!("{}---\n{pod}", topology("External"))), "profile hypershift false");
+    assert_eq!(
+        profile(&format!("{}---\n{pod}", topology("External"))),
+        "profile hypershift false"
+    );
     assert_eq!(
         profile("kind: HostedCluster\nspec: {capabilities: {disabled: [Console]}}"),
         "profile ibm-cloud-managed false"
     );
-    let hosted = sandbox.run(&format!("diff {CARVE_OUT} --cluster cluster -o json")).says("HyperShift removes").json();
+    let hosted = sandbox
+        .run(&format!("diff {CARVE_OUT} --cluster cluster -o json"))
+        .says("HyperShift removes")
+        .json();
     let enabled = items(&hosted["capabilities"]["before"]["enabled"]);
     assert!(enabled.contains(&"Storage".into()) && !enabled.contains(&"Console".into()));
 }
@@ -117,28 +189,54 @@ fn the_profile_comes_from_the_operators_pod_or_the_topology() {
 #[test]
 fn a_slip_that_would_describe_another_cluster_is_refused() {
     let sandbox = Sandbox::new();
-    let twice = format!("{CLUSTER_VERSION}---\n{}", CLUSTER_VERSION.replace("first", "second"));
+    let twice = format!(
+        "{CLUSTER_VERSION}---\n{}",
+        CLUSTER_VERSION.replace("first", "second")
+    );
     for (text, cause) in [
         (
             CLUSTER_VERSION.replace("baselineC", "baselinec"),
             "cluster:8: this key must be spelt `baselineCapabilitySet`",
         ),
-        (CLUSTER_VERSION.replace("    baseline", "  baseline"), "cluster:9"),
+        (
+            CLUSTER_VERSION.replace("    baseline", "  baseline"),
+            "cluster:9",
+        ),
         (
             CLUSTER_VERSION.replace("    - market", "      market"),
             "cluster:10: `spec.capabilities.additionalEnabledCapabilities` must be a list",
         ),
-        (CLUSTER_VERSION.replace("marketplace", "marketplace, Console"), "cluster:10: expected one name"),
-        (CLUSTER_VERSION.replace("None", "Nothing"), "cluster:8: `Nothing` is not a baseline"),
-        (CLUSTER_VERSION.repeat(2), "cluster:14: this key is repeated"),
-        (CLUSTER_VERSION.replace("  capa", "\u{a0}\u{a0}capa"), "line 7 has a no-break space"),
-        (CLUSTER_VERSION.replace("  ", "\u{a0}\u{a0}"), "line 4 has a no-break space"),
-        (CLUSTER_VERSION.replace("Set: ", "Set:\u{a0}"), "line 8 has a no-break space"),
+        (
+            CLUSTER_VERSION.replace("marketplace", "marketplace, Console"),
+            "cluster:10: expected one name",
+        ),
+        (
+            CLUSTER_VERSION.replace("None", "Nothing"),
+            "cluster:8: `Nothing` is not a baseline",
+        ),
+        (
+            CLUSTER_VERSION.repeat(2),
+            "cluster:14: this key is repeated",
+        ),
+        (
+            CLUSTER_VERSION.replace("  capa", "\u{a0}\u{a0}capa"),
+            "line 7 has a no-break space",
+        ),
+        (
+            CLUSTER_VERSION.replace("  ", "\u{a0}\u{a0}"),
+            "line 4 has a no-break space",
+        ),
+        (
+            CLUSTER_VERSION.replace("Set: ", "Set:\u{a0}"),
+            "line 8 has a no-break space",
+        ),
         (twice, "the files describe 2 clusters"),
         ("kind: Node".into(), "found no ClusterVersion"),
     ] {
         sandbox.write("cluster", text);
-        sandbox.run(&format!("diff {CARVE_OUT} --cluster cluster")).refuses(cause);
+        sandbox
+            .run(&format!("diff {CARVE_OUT} --cluster cluster"))
+            .refuses(cause);
     }
 }
 
@@ -146,7 +244,12 @@ fn a_slip_that_would_describe_another_cluster_is_refused() {
 fn another_version_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("cluster", CLUSTER_VERSION);
-    assert_eq!(sandbox.run(&format!("diff {CARVE_OUT} --cluster cluster")).err, "");
+    assert_eq!(
+        sandbox
+            .run(&format!("diff {CARVE_OUT} --cluster cluster"))
+            .err,
+        ""
+    );
     sandbox
         .run(&format!("diff {BUG} --cluster cluster"))
         .says("the cluster's version is 4.13.0 (cluster:13), and the payload's is 4.11.0");
@@ -159,8 +262,14 @@ fn stuck(conditions: Value) -> Sandbox {
     let dns = "kind: ClusterOperator\nmetadata: {name: dns}\nstatus:\n  versions: [{name: operator, version: 4.18.0}]\n  \
         conditions:\n  - {type: Available, status: 'True'}\n  - {type: Degraded, status: 'True', reason: NoPods, message: no pod is ready}";
     let files = [
-        (&*format!("{GATHERED}/clusterversions.yaml"), version.to_string()),
-        (&*format!("{GATHERED}/clusteroperators/dns.yaml"), dns.into()),
+        (
+            &*format!("{GATHERED}/clusterversions.yaml"),
+            version.to_string(),
+        ),
+        (
+            &*format!("{GATHERED}/clusteroperators/dns.yaml"),
+            dns.into(),
+        ),
     ];
     sandbox.write_all("gathered", &must_gather(&files));
     sandbox
@@ -170,57 +279,102 @@ fn stuck(conditions: Value) -> Sandbox {
 fn plan_shows_where_a_stuck_update_stands() {
     let plan = |kind: &str, message: &str| {
         let sandbox = stuck(json!([{ "type": kind, "status": "True", "message": message }]));
-        sandbox.run("plan payloads/clean/4.18.1 --from payloads/clean/4.18.0 --cluster gathered").exits(0)
+        sandbox
+            .run("plan payloads/clean/4.18.1 --from payloads/clean/4.18.0 --cluster gathered")
+            .exits(0)
     };
-    assert_snapshot!(plan("Progressing", "Working towards 4.18.1: 3 of 15 done (20% complete), waiting on dns"));
+    assert_snapshot!(plan(
+        "Progressing",
+        "Working towards 4.18.1: 3 of 15 done (20% complete), waiting on dns"
+    ));
     plan("Failing", "Cluster operator dns is degraded").says("waits on clusteroperator/dns");
     plan("Progressing", "Working towards 4.18.1: 3 of 800 done")
         .says("waits on clusteroperator/dns")
         .says("counts 800 tasks");
-    plan("Failing", r#"Could not update configmap "openshift-dns/settings" (9 of 15)"#)
-        .says("waits on configmap/settings");
+    plan(
+        "Failing",
+        r#"Could not update configmap "openshift-dns/settings" (9 of 15)"#,
+    )
+    .says("waits on configmap/settings");
 }
 
 #[test]
 fn a_fleet_is_judged_cluster_by_cluster() {
     let sandbox = Sandbox::new();
     let cluster = |id: &str, capability: &str| {
-        CLUSTER_VERSION.replace("first", id).replace("marketplace", capability).replace("4.13.0", "4.11.0")
+        CLUSTER_VERSION
+            .replace("first", id)
+            .replace("marketplace", capability)
+            .replace("4.13.0", "4.11.0")
     };
-    let fleet = [("a", cluster("a", "marketplace")), ("b", cluster("b", "baremetal")), ("c", cluster("c", "Nonsense"))];
-    fleet.iter().for_each(|(name, text)| sandbox.write(&format!("fleet/{name}.yaml"), text));
+    let fleet = [
+        ("a", cluster("a", "marketplace")),
+        ("b", cluster("b", "baremetal")),
+        ("c", cluster("c", "Nonsense")),
+    ];
+    fleet
+        .iter()
+        .for_each(|(name, text)| sandbox.write(&format!("fleet/{name}.yaml"), text));
     assert_snapshot!(sandbox.run(&format!("exposure {BUG} --fleet fleet")));
     let list = json!({ "kind": "List", "items": fleet.map(|(_, text)| parsed(&text)) });
     sandbox.write("list.json", list.to_string());
     let clusters = &sandbox.json(&format!("exposure {BUG} --fleet list.json"))["fleet"]["clusters"];
-    assert_eq!(rows(clusters, &["name", "gains"]), [r#"a {"baremetal":"overlap"}"#, "b {}", "c {}"]);
-    sandbox.run(&format!("exposure {BUG} --fleet fleet/b.yaml")).exits(0);
+    assert_eq!(
+        rows(clusters, &["name", "gains"]),
+        [r#"a {"baremetal":"overlap"}"#, "b {}", "c {}"]
+    );
+    sandbox
+        .run(&format!("exposure {BUG} --fleet fleet/b.yaml"))
+        .exits(0);
 }
 
 #[test]
 fn a_fleet_is_whole_whatever_its_folders_are_called() {
     let sandbox = Sandbox::new();
-    let paths = ["config/a.json", "config/more/b.json", "logs/c.yaml", "namespaces/d.yaml", "namespaces/more/e.yaml"];
+    let paths = [
+        "config/a.json",
+        "config/more/b.json",
+        "logs/c.yaml",
+        "namespaces/d.yaml",
+        "namespaces/more/e.yaml",
+    ];
     for path in paths {
-        sandbox.write(&format!("fleet/{path}"), parsed(&CLUSTER_VERSION.replace("first", path)).to_string());
+        sandbox.write(
+            &format!("fleet/{path}"),
+            parsed(&CLUSTER_VERSION.replace("first", path)).to_string(),
+        );
     }
-    ["one", "two"].iter().for_each(|name| sandbox.write(&format!("fleet/new/{name}.yaml"), INSTALL_CONFIG));
+    ["one", "two"]
+        .iter()
+        .for_each(|name| sandbox.write(&format!("fleet/new/{name}.yaml"), INSTALL_CONFIG));
     let line = format!("exposure {CARVE_OUT} --fleet fleet");
-    sandbox.run(&line).says("in 7 of 7 clusters").never_says("warning");
+    sandbox
+        .run(&line)
+        .says("in 7 of 7 clusters")
+        .never_says("warning");
     sandbox.write("fleet/z.yaml", CLUSTER_VERSION.replace("first", paths[0]));
-    sandbox.run(&line).says("1 cluster with the id of another, and counted again: fleet/z.yaml:1");
+    sandbox
+        .run(&line)
+        .says("1 cluster with the id of another, and counted again: fleet/z.yaml:1");
 }
 
 #[test]
 fn an_override_is_matched_as_exactly_as_the_operator_does() {
     let sandbox = Sandbox::new();
     let plan = |kind: &str| {
-        let entry = format!("{{group: '', kind: {kind}, namespace: openshift-dns, name: settings, unmanaged: true}}");
-        sandbox.write("cluster", format!("kind: ClusterVersion\nspec:\n  overrides: [{entry}]"));
+        let entry = format!(
+            "{{group: '', kind: {kind}, namespace: openshift-dns, name: settings, unmanaged: true}}"
+        );
+        sandbox.write(
+            "cluster",
+            format!("kind: ClusterVersion\nspec:\n  overrides: [{entry}]"),
+        );
         sandbox.run("plan payloads/clean/4.18.1 --cluster cluster")
     };
     plan("ConfigMap").says(", 1 skipped").never_says("warning");
-    plan("configmap").says(", 0 skipped").says("the operator would take /ConfigMap/openshift-dns/settings");
+    plan("configmap")
+        .says(", 0 skipped")
+        .says("the operator would take /ConfigMap/openshift-dns/settings");
 }
 
 #[test]
@@ -228,7 +382,13 @@ fn what_may_mislead_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("cluster", CLUSTER_VERSION);
     let extract = sandbox.run("extract payloads/carve-out/4.14.0 --cluster cluster --to out");
-    extract.says("counts only if its outgoing payload is given too").says("for a new install");
-    sandbox.run("plan payloads/clean/4.18.1 --feature-gates Nonsense").says("no manifest names the gate `Nonsense`");
-    sandbox.run("webhooks payloads/bundles/admission --release 4.99").says("newer than this cvosim knows");
+    extract
+        .says("counts only if its outgoing payload is given too")
+        .says("for a new install");
+    sandbox
+        .run("plan payloads/clean/4.18.1 --feature-gates Nonsense")
+        .says("no manifest names the gate `Nonsense`");
+    sandbox
+        .run("webhooks payloads/bundles/admission --release 4.99")
+        .says("newer than this cvosim knows");
 }

@@ -4,21 +4,47 @@ use crate::support::{Sandbox, files_in, items, project};
 use regex_lite::Regex;
 
 fn pages() -> Vec<(String, String)> {
-    let manual = files_in(&project().join("docs")).into_keys().filter(|name| name.ends_with(".md"));
-    let paths = manual.map(|name| format!("docs/{name}")).chain(["README.md".into()]);
-    paths.map(|path| (path.clone(), std::fs::read_to_string(project().join(path)).unwrap())).collect()
+    let manual = files_in(&project().join("docs"))
+        .into_keys()
+        .filter(|name| name.ends_with(".md"));
+    let paths = manual
+        .map(|name| format!("docs/{name}"))
+        .chain(["README.md".into()]);
+    paths
+        .map(|path| {
+            (
+                path.clone(),
+                std::fs::read_to_string(project().join(path)).unwrap(),
+            )
+        })
+        .collect()
 }
 
 /// The words after each opening fence, and the block's text.
 fn blocks(page: &str) -> impl Iterator<Item = (Vec<&str>, &str)> {
-    let fenced = page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    let fenced = page
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap());
     fenced.map(|(info, text)| (info.split_whitespace().collect(), text))
 }
 
 /// A line of three dots stands for any lines.
 fn shows(expected: &str, output: &str) -> bool {
-    let line = |line: &str| if line == "..." { "(.*\n)*".into() } else { regex_lite::escape(line) + "\n" };
-    Regex::new(&format!("^{}$", expected.lines().map(line).collect::<String>())).unwrap().is_match(output)
+    let line = |line: &str| {
+        if line == "..." {
+            "(.*\n)*".into()
+        } else {
+            regex_lite::escape(line) + "\n"
+        }
+    };
+    Regex::new(&format!(
+        "^{}$",
+        expected.lines().map(line).collect::<String>()
+    ))
+    .unwrap()
+    .is_match(output)
 }
 
 /// A block with a file name after its language is written to that file, for the commands below it.
@@ -31,10 +57,17 @@ fn each_console_block_shows_what_its_commands_print() {
             if let [_, file] = info[..] {
                 sandbox.write(file, text);
             }
-            for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| info == ["console"]) {
+            for step in format!("\n{text}")
+                .split("\n$ ")
+                .skip(1)
+                .filter(|_| info == ["console"])
+            {
                 let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
                 let output = format!("{}\n", sandbox.try_shell(command)).replace("[exit 0]\n", "");
-                assert!(shows(expected, &output), "{path}: `{command}` prints\n{output}");
+                assert!(
+                    shows(expected, &output),
+                    "{path}: `{command}` prints\n{output}"
+                );
                 commands += 1;
             }
         }
@@ -50,7 +83,9 @@ fn the_other_commands_use_flags_that_exist() {
     for (_, page) in pages() {
         for (_, text) in blocks(&page).filter(|(info, _)| info == &["sh"]) {
             for found in command.captures_iter(text) {
-                Sandbox::empty().run(&format!("{} --help", &found[1])).exits(0);
+                Sandbox::empty()
+                    .run(&format!("{} --help", &found[1]))
+                    .exits(0);
                 commands += 1;
             }
         }
@@ -64,11 +99,23 @@ fn links_lead_to_files_and_headings() {
     for (path, page) in pages() {
         let path = project().join(path);
         for found in link.captures_iter(&page) {
-            let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            let target = if found[1].is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(&found[1])
+            };
             assert!(target.exists(), "{}: {}", path.display(), &found[0]);
             if let Some(anchor) = found.get(2) {
-                let headings = std::fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
-                assert!(headings.contains(&format!("#-{}\n", anchor.as_str())), "{}: {}", path.display(), &found[0]);
+                let headings = std::fs::read_to_string(target)
+                    .unwrap()
+                    .to_lowercase()
+                    .replace(' ', "-");
+                assert!(
+                    headings.contains(&format!("#-{}\n", anchor.as_str())),
+                    "{}: {}",
+                    path.display(),
+                    &found[0]
+                );
             }
         }
     }
@@ -78,7 +125,7 @@ fn links_lead_to_files_and_headings() {
 fn the_rule_reference_is_that_of_the_records() {
     let report = Sandbox::empty().json("explain rules");
     let mut table = String::from(
-        "# Rules\n\n<!-- Generated from src/lint/rules/ by `INSTA_UPDATE=always cargo test`. -->\n\n\
+        "# Rules\n\n<!-- Generated from src/analysis/lint/rules/ by `INSTA_UPDATE=always cargo test`. -->\n\n\
         `cvosim explain RULE` prints the same. The level is that of a rule's worst findings, and\n\
         [the configuration file](scenarios-and-ci.md#levels-and-suppressions) can change it. A rule that compares\n\
         needs two payloads: `diff`, or `lint --from`.\n\n| Rule | Level | Compares | Finds |\n|---|---|---|---|\n",
@@ -90,7 +137,11 @@ fn the_rule_reference_is_that_of_the_records() {
         let compares = if rule["needsFrom"] == true { "yes" } else { "" };
         table += &format!("| [`{name}`](#{name}) | {level} | {compares} | {summary} |\n");
         sections += &format!("\n## {name}\n\n{details}\n\n");
-        for (label, key) in [("Exceptions", "quiet"), ("Fix", "fix"), ("Seen in", "incidents")] {
+        for (label, key) in [
+            ("Exceptions", "quiet"),
+            ("Fix", "fix"),
+            ("Seen in", "incidents"),
+        ] {
             if let Some(text) = rule[key].as_str().filter(|text| !text.is_empty()) {
                 sections += &format!("- **{label}:** {text}\n");
             }
@@ -100,5 +151,8 @@ fn the_rule_reference_is_that_of_the_records() {
     if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
         std::fs::write(&path, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page, "out of date: run INSTA_UPDATE=always cargo test");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "out of date: run INSTA_UPDATE=always cargo test"
+    );
 }

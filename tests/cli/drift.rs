@@ -51,7 +51,14 @@ status: {replicas: 1}";
 fn sandbox(version: &str, head: &str, wanted: &str, live: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.payload("p", version, &[("50_a_00", manifest(head, &[], wanted))]);
-    sandbox.write("live.yaml", manifest(head, &[], &format!("  uid: one\n  resourceVersion: '7'\n{live}")));
+    sandbox.write(
+        "live.yaml",
+        manifest(
+            head,
+            &[],
+            &format!("  uid: one\n  resourceVersion: '7'\n{live}"),
+        ),
+    );
     sandbox
 }
 
@@ -63,22 +70,49 @@ fn drifts(version: &str, head: &str, wanted: &str, live: &str) -> Vec<String> {
 
 #[test]
 fn server_defaults_and_pruned_fields_are_no_edits() {
-    let schema =
-        |more| format!("spec: {{versions: [{{name: v1, schema: {{openAPIV3Schema: {{type: object{more}}}}}}}]}}");
+    let schema = |more| {
+        format!(
+            "spec: {{versions: [{{name: v1, schema: {{openAPIV3Schema: {{type: object{more}}}}}}}]}}"
+        )
+    };
     let stored_service = "spec: {type: ClusterIP, clusterIP: 192.0.2.1, clusterIPs: [192.0.2.1], sessionAffinity: None, \
         ipFamilies: [IPv4], ipFamilyPolicy: SingleStack, internalTrafficPolicy: Cluster, ports: [{port: 1, targetPort: 1, protocol: TCP}]}";
     let cases = [
-        ("apps/v1 Deployment default/a", DEPLOYMENT, STORED_DEPLOYMENT),
-        ("v1 Service default/a", "spec: {ports: [{port: 1}]}", stored_service),
-        ("v1 Namespace a", "", "  labels: {kubernetes.io/metadata.name: a}\nspec: {finalizers: [kubernetes]}"),
-        ("v1 Secret default/a", "stringData: {a: b}", "data: {a: Yg==}\ntype: Opaque"),
+        (
+            "apps/v1 Deployment default/a",
+            DEPLOYMENT,
+            STORED_DEPLOYMENT,
+        ),
+        (
+            "v1 Service default/a",
+            "spec: {ports: [{port: 1}]}",
+            stored_service,
+        ),
+        (
+            "v1 Namespace a",
+            "",
+            "  labels: {kubernetes.io/metadata.name: a}\nspec: {finalizers: [kubernetes]}",
+        ),
+        (
+            "v1 Secret default/a",
+            "stringData: {a: b}",
+            "data: {a: Yg==}\ntype: Opaque",
+        ),
         (
             "rbac.authorization.k8s.io/v1 ClusterRoleBinding a",
             "userNames: [a]\nroleRef: {name: a}",
             "roleRef: {name: a, apiGroup: rbac.authorization.k8s.io}",
         ),
-        ("batch/v1 Job default/a", "spec: {backOffLimit: 1}", "spec: {backoffLimit: 6}"),
-        ("apiextensions.k8s.io/v1 CustomResourceDefinition a", &schema(", optional: true, format: ''"), &schema("")),
+        (
+            "batch/v1 Job default/a",
+            "spec: {backOffLimit: 1}",
+            "spec: {backoffLimit: 6}",
+        ),
+        (
+            "apiextensions.k8s.io/v1 CustomResourceDefinition a",
+            &schema(", optional: true, format: ''"),
+            &schema(""),
+        ),
     ];
     for (head, wanted, live) in cases {
         assert_eq!(drifts("4.18.0", head, wanted, live), [""; 0], "{head}");
@@ -87,22 +121,48 @@ fn server_defaults_and_pruned_fields_are_no_edits() {
 
 #[test]
 fn each_edit_has_its_fate() {
-    let edited = STORED_DEPLOYMENT.replace("replicas: 1\n", "replicas: 0\n").replace("IfNotPresent", "Always");
-    assert_snapshot!(sandbox("4.18.0", "apps/v1 Deployment default/a", DEPLOYMENT, &edited).run("drift p live.yaml"));
+    let edited = STORED_DEPLOYMENT
+        .replace("replicas: 1\n", "replicas: 0\n")
+        .replace("IfNotPresent", "Always");
+    assert_snapshot!(
+        sandbox(
+            "4.18.0",
+            "apps/v1 Deployment default/a",
+            DEPLOYMENT,
+            &edited
+        )
+        .run("drift p live.yaml")
+    );
 }
 
 #[test]
 fn the_fate_goes_by_release() {
-    let paused = |version| drifts(version, "apps/v1 Deployment default/a", "spec: {}", "spec: {paused: true}");
-    assert_eq!([paused("4.14.0"), paused("4.15.0")], [["kept spec.paused false"], ["reverted spec.paused false"]]);
+    let paused = |version| {
+        drifts(
+            version,
+            "apps/v1 Deployment default/a",
+            "spec: {}",
+            "spec: {paused: true}",
+        )
+    };
+    assert_eq!(
+        [paused("4.14.0"), paused("4.15.0")],
+        [["kept spec.paused false"], ["reverted spec.paused false"]]
+    );
 }
 
 #[test]
 fn what_a_controller_fills_in_is_expected_and_folded() {
-    let (head, live) = ("v1 ServiceAccount default/a", "secrets: [{name: a-dockercfg-1}]");
+    let (head, live) = (
+        "v1 ServiceAccount default/a",
+        "secrets: [{name: a-dockercfg-1}]",
+    );
     assert_eq!(drifts("4.18.0", head, "", live), ["kept secrets true"]);
     let run = sandbox("4.18.0", head, "", live).run("drift p live.yaml --fail-on note");
-    run.exits(0).says("no edits").says("Folded: 1 field").never_says("dockercfg");
+    run.exits(0)
+        .says("no edits")
+        .says("Folded: 1 field")
+        .never_says("dockercfg");
 }
 
 #[test]
@@ -120,12 +180,20 @@ fn only_a_complete_list_shows_a_deletion() {
 
 #[test]
 fn an_unwatched_webhook_edit_lasts() {
-    assert_snapshot!(Sandbox::new().run("drift payloads/machine-api/4.7.11 payloads/machine-api/edited-webhooks.yaml"));
+    assert_snapshot!(
+        Sandbox::new()
+            .run("drift payloads/machine-api/4.7.11 payloads/machine-api/edited-webhooks.yaml")
+    );
 }
 
 #[test]
 fn a_cluster_operator_that_its_component_made_is_no_edit() {
     let sandbox = sandbox("4.18.0", "config.openshift.io/v1 ClusterOperator a", "", "");
-    sandbox.write("live.yaml", "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: a}}");
-    sandbox.run("drift p live.yaml").says("no edits in 1 managed object");
+    sandbox.write(
+        "live.yaml",
+        "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: a}}",
+    );
+    sandbox
+        .run("drift p live.yaml")
+        .says("no edits in 1 managed object");
 }

@@ -1,6 +1,8 @@
 //! The formats that other programs read.
 
-use crate::support::{BUG, CARVE_OUT, CLEAN, INCIDENTS, Sandbox, files_in, items, manifest, project, tools};
+use crate::support::{
+    BUG, CARVE_OUT, CLEAN, INCIDENTS, Sandbox, files_in, items, manifest, project, tools,
+};
 use insta::assert_snapshot;
 use serde_json::Value;
 
@@ -9,7 +11,10 @@ fn violations(schema: Value, document: &Value) -> Option<String> {
     compiler.enable_format_assertions();
     compiler.add_resource("urn:schema", schema).unwrap();
     let schema = compiler.compile("urn:schema", &mut schemas).unwrap();
-    schemas.validate(document, schema).err().map(|error| format!("{error:#}"))
+    schemas
+        .validate(document, schema)
+        .err()
+        .map(|error| format!("{error:#}"))
 }
 
 #[test]
@@ -31,7 +36,9 @@ fn each_report_fits_its_schema() {
         "webhooks payloads/bundles/conversion --release 4.6.0".into(),
         "extract payloads/clean/4.18.1 --to out".into(),
     ] {
-        let schema = sandbox.run(&format!("schema {}", line.split(' ').next().unwrap())).json();
+        let schema = sandbox
+            .run(&format!("schema {}", line.split(' ').next().unwrap()))
+            .json();
         let mut report = sandbox.json(&line);
         assert_eq!(report["schemaVersion"], 1);
         assert_eq!(violations(schema.clone(), &report), None, "{line}");
@@ -44,31 +51,64 @@ fn each_report_fits_its_schema() {
 fn the_tools_own_files_fit_their_schemas() {
     let sandbox = Sandbox::new();
     let check = |name: &str, text: &[u8]| {
-        violations(sandbox.run(&format!("schema {name}")).json(), &serde_yaml::from_slice(text).unwrap())
+        violations(
+            sandbox.run(&format!("schema {name}")).json(),
+            &serde_yaml::from_slice(text).unwrap(),
+        )
     };
-    for (path, text) in files_in(&project().join("scenarios")).iter().filter(|(path, _)| path.ends_with(".yaml")) {
+    for (path, text) in files_in(&project().join("scenarios"))
+        .iter()
+        .filter(|(path, _)| path.ends_with(".yaml"))
+    {
         assert_eq!(check("scenario", text), None, "{path}");
     }
     assert!(check("scenario", b"{version: 1, payload: [a]}").is_some());
-    assert_eq!(check("owners", &std::fs::read(project().join("src/drift/owners.yaml")).unwrap()), None);
+    assert_eq!(
+        check(
+            "owners",
+            &std::fs::read(project().join("src/analysis/drift/owners.yaml")).unwrap()
+        ),
+        None
+    );
     sandbox.run("suppress payloads/incidents/4.19.0").exits(0);
-    assert_eq!(check("config", sandbox.read(".cvosim.yaml").as_bytes()), None);
+    assert_eq!(
+        check("config", sandbox.read(".cvosim.yaml").as_bytes()),
+        None
+    );
 }
 
 /// A field may be added to this list, and never taken from it.
 #[test]
 fn the_fields_of_the_reports_are_kept() {
     fn collect(schema: &Value, fields: &mut Vec<String>) {
-        fields.extend(schema["properties"].as_object().into_iter().flat_map(|named| named.keys().cloned()));
-        let variants = ["oneOf", "anyOf"].iter().filter_map(|key| schema[key].as_array()).flatten();
+        fields.extend(
+            schema["properties"]
+                .as_object()
+                .into_iter()
+                .flat_map(|named| named.keys().cloned()),
+        );
+        let variants = ["oneOf", "anyOf"]
+            .iter()
+            .filter_map(|key| schema[key].as_array())
+            .flatten();
         variants.for_each(|variant| collect(variant, fields));
-        let values = schema["enum"].as_array().into_iter().flatten().chain(schema.get("const"));
+        let values = schema["enum"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain(schema.get("const"));
         fields.extend(values.map(ToString::to_string));
     }
     let (sandbox, mut lines) = (Sandbox::new(), std::collections::BTreeSet::new());
-    for name in "diff explain plan exposure lint test drift webhooks extract scenario config owners".split(' ') {
+    for name in "diff explain plan exposure lint test drift webhooks extract scenario config owners"
+        .split(' ')
+    {
         let schema = sandbox.run(&format!("schema {name}")).json();
-        let parts = schema["$defs"].as_object().unwrap().iter().map(|(name, part)| (name.as_str(), part));
+        let parts = schema["$defs"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, part)| (name.as_str(), part));
         for (name, part) in parts.chain([(name, &schema)]) {
             let mut fields = Vec::new();
             collect(part, &mut fields);
@@ -80,11 +120,18 @@ fn the_fields_of_the_reports_are_kept() {
 
 #[test]
 fn sarif_fits_the_published_schema() {
-    let Some(schema) = tools::named_by("CVOSIM_TEST_SARIF_SCHEMA") else { return };
+    let Some(schema) = tools::named_by("CVOSIM_TEST_SARIF_SCHEMA") else {
+        return;
+    };
     let schema: Value = serde_json::from_slice(&std::fs::read(schema).unwrap()).unwrap();
     let sandbox = crate::untrusted_text::sandbox_with_markup();
     let bundle = "webhooks payloads/bundles/conversion --release 4.6.0";
-    for line in [&format!("diff {INCIDENTS}"), "diff old new", &format!("exposure {BUG}"), bundle] {
+    for line in [
+        &format!("diff {INCIDENTS}"),
+        "diff old new",
+        &format!("exposure {BUG}"),
+        bundle,
+    ] {
         let mut log = sandbox.run(&format!("{line} -o sarif")).exits(1).json();
         assert_eq!(violations(schema.clone(), &log), None, "{line}");
         log["runs"][0]["results"][0]["level"] = "fatal".into();
@@ -99,7 +146,9 @@ fn a_sarif_result_keeps_its_fingerprint_when_its_line_and_file_move() {
         let faulty = manifest("v1 ConfigMap default/a", &["capability=Consol"], "");
         sandbox.payload("p", "4.18.0", &[(file, format!("{before}{faulty}"))]);
         let log = sandbox.run("lint p -o sarif").json();
-        let [result] = items(&log["runs"][0]["results"]) else { panic!("{log}") };
+        let [result] = items(&log["runs"][0]["results"]) else {
+            panic!("{log}")
+        };
         result.clone()
     };
     let (first, moved) = (result("50_a_00", ""), result("60_b_00 x", "# a\n# b\n"));
@@ -107,7 +156,10 @@ fn a_sarif_result_keeps_its_fingerprint_when_its_line_and_file_move() {
     assert_eq!(first["partialFingerprints"], moved["partialFingerprints"]);
     let place = &moved["locations"][0]["physicalLocation"];
     assert_eq!(place["region"]["startLine"], 10);
-    assert_eq!(place["artifactLocation"]["uri"], "p/release-manifests/0000_60_b_00%20x.yaml");
+    assert_eq!(
+        place["artifactLocation"]["uri"],
+        "p/release-manifests/0000_60_b_00%20x.yaml"
+    );
 }
 
 #[test]
@@ -119,11 +171,23 @@ fn a_sarif_message_links_to_the_other_file() {
 #[test]
 fn markdown_junit_and_graphs() {
     let sandbox = Sandbox::new();
-    assert_snapshot!("markdown_bug", sandbox.run(&format!("diff {BUG} -o markdown")));
-    assert_snapshot!("markdown_clean", sandbox.run(&format!("diff {CLEAN} -o markdown")));
+    assert_snapshot!(
+        "markdown_bug",
+        sandbox.run(&format!("diff {BUG} -o markdown"))
+    );
+    assert_snapshot!(
+        "markdown_clean",
+        sandbox.run(&format!("diff {CLEAN} -o markdown"))
+    );
     assert_snapshot!("junit", sandbox.run(&format!("diff {BUG} -o junit")));
-    assert_snapshot!("dot", sandbox.run("plan payloads/clean/4.18.1 --fail co/dns -o dot"));
-    assert_snapshot!("mermaid", sandbox.run("plan payloads/clean/4.18.1 --fail co/dns -o mermaid"));
+    assert_snapshot!(
+        "dot",
+        sandbox.run("plan payloads/clean/4.18.1 --fail co/dns -o dot")
+    );
+    assert_snapshot!(
+        "mermaid",
+        sandbox.run("plan payloads/clean/4.18.1 --fail co/dns -o mermaid")
+    );
 }
 
 #[test]
@@ -131,14 +195,32 @@ fn markdown_fits_a_comment_and_says_what_it_left_out() {
     let sandbox = Sandbox::new();
     let many = |annotations: &[&str], value: &str| {
         let one = |number| {
-            manifest(&format!("v1 ConfigMap default/n{number}"), annotations, &format!("data: {{a: {value}}}"))
+            manifest(
+                &format!("v1 ConfigMap default/n{number}"),
+                annotations,
+                &format!("data: {{a: {value}}}"),
+            )
         };
         [("50_a_00", (0..1500).map(one).collect::<String>())]
     };
-    sandbox.update(&many(&[], "x"), &many(&["capability=Console"], &"<".repeat(80)));
+    sandbox.update(
+        &many(&[], "x"),
+        &many(&["capability=Console"], &"<".repeat(80)),
+    );
     for line in ["diff old new", "lint new --from old", "exposure old new"] {
-        let comment = sandbox.run(&format!("{line} -o markdown")).exits(1).says("Left out to fit a comment").out;
-        assert!(comment.starts_with("### ❌") && comment.len() < 65_536, "{}", comment.len());
-        assert_eq!(comment.matches("<details>").count(), comment.matches("</details>").count());
+        let comment = sandbox
+            .run(&format!("{line} -o markdown"))
+            .exits(1)
+            .says("Left out to fit a comment")
+            .out;
+        assert!(
+            comment.starts_with("### ❌") && comment.len() < 65_536,
+            "{}",
+            comment.len()
+        );
+        assert_eq!(
+            comment.matches("<details>").count(),
+            comment.matches("</details>").count()
+        );
     }
 }

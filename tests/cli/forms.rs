@@ -13,7 +13,11 @@ pub fn diff_to(target: &str) -> String {
 pub fn assert_is_the_sample(sandbox: &Sandbox, target: &str) {
     let expected = answer(&sandbox.json(&diff_to(&format!("payloads/{NEW}"))));
     let run = sandbox.run(&format!("{} -o json", diff_to(target)));
-    assert_eq!((answer(&run.json()), run.err.as_str()), (expected, ""), "{target}");
+    assert_eq!(
+        (answer(&run.json()), run.err.as_str()),
+        (expected, ""),
+        "{target}"
+    );
 }
 
 fn zstd(bytes: &[u8]) -> Vec<u8> {
@@ -31,11 +35,26 @@ fn every_whole_form_gives_the_same_answer_whatever_its_name() {
     sandbox.write_all("layout", &image.oci_layout());
     sandbox.write("oci.tar", tar(&image.oci_layout()));
     sandbox.write("oci.tgz", gzip(&tar(&under("inside", &image.oci_layout()))));
-    sandbox.write_all("nested", &Image::index(&[("amd64", &Image::index(&[("amd64", &image)]))]).oci_layout());
-    sandbox.write_all("working-dir/release-images/ocp-release/4.14.0", &image.oci_layout());
-    sandbox.write_all("working-dir/hold-release/ocp-release/4.14.0", &sample("clean/4.18.0"));
-    sandbox.write_all("zstd-layers", &Image::of_layers(std::slice::from_ref(&payload), zstd).oci_layout());
-    sandbox.write_all("plain-layers", &Image::of_layers(&[payload], <[u8]>::to_vec).oci_layout());
+    sandbox.write_all(
+        "nested",
+        &Image::index(&[("amd64", &Image::index(&[("amd64", &image)]))]).oci_layout(),
+    );
+    sandbox.write_all(
+        "working-dir/release-images/ocp-release/4.14.0",
+        &image.oci_layout(),
+    );
+    sandbox.write_all(
+        "working-dir/hold-release/ocp-release/4.14.0",
+        &sample("clean/4.18.0"),
+    );
+    sandbox.write_all(
+        "zstd-layers",
+        &Image::of_layers(std::slice::from_ref(&payload), zstd).oci_layout(),
+    );
+    sandbox.write_all(
+        "plain-layers",
+        &Image::of_layers(&[payload], <[u8]>::to_vec).oci_layout(),
+    );
     sandbox.write("mirror.tar", tar(&image.mirror(':')));
     sandbox.write("windows.tar", tar(&image.mirror('-')));
     sandbox.shell("mkdir mirror && tar -xf mirror.tar -C mirror");
@@ -61,40 +80,82 @@ fn every_whole_form_gives_the_same_answer_whatever_its_name() {
     ] {
         assert_is_the_sample(&sandbox, target);
     }
-    assert_eq!(sandbox.json("plan layout")["payloads"][0]["digest"], image.digest);
-    sandbox.run("plan oci:layout:other").refuses("has no tag `other`").says("one is release");
+    assert_eq!(
+        sandbox.json("plan layout")["payloads"][0]["digest"],
+        image.digest
+    );
+    sandbox
+        .run("plan oci:layout:other")
+        .refuses("has no tag `other`")
+        .says("one is release");
 }
 
 #[test]
 fn a_manifest_list_goes_by_filter_by_os() {
     let sandbox = Sandbox::new();
     let [one, other] = ["clean/4.18.0", "clean/4.18.1"].map(|name| Image::of(&sample(name)));
-    sandbox.write_all("list", &Image::index(&[("mips", &one), ("sparc", &other)]).oci_layout());
-    sandbox.run("plan list --filter-by-os sparc").exits(0).says("4.18.1:");
-    sandbox.run("plan list --filter-by-os linux/.*").exits(0).says("4.18.0:");
-    sandbox.run("plan list").refuses("choose one with --filter-by-os").says("linux/sparc");
+    sandbox.write_all(
+        "list",
+        &Image::index(&[("mips", &one), ("sparc", &other)]).oci_layout(),
+    );
+    sandbox
+        .run("plan list --filter-by-os sparc")
+        .exits(0)
+        .says("4.18.1:");
+    sandbox
+        .run("plan list --filter-by-os linux/.*")
+        .exits(0)
+        .says("4.18.0:");
+    sandbox
+        .run("plan list")
+        .refuses("choose one with --filter-by-os")
+        .says("linux/sparc");
 }
 
 #[test]
 fn upper_layers_replace_and_hide_what_is_below() {
     let sandbox = Sandbox::new();
-    let file = |name: &str, content: String| (format!("release-manifests/{name}"), content.into_bytes());
+    let file =
+        |name: &str, content: String| (format!("release-manifests/{name}"), content.into_bytes());
     let named = |name: &str| manifest(&format!("v1 ConfigMap default/{name}"), &[], "");
     sandbox.payload(
         "p",
         "4.18.0",
-        &[("50_a_00", named("replaced")), ("50_a_01", named("hidden")), ("50_a_02", named("kept"))],
+        &[
+            ("50_a_00", named("replaced")),
+            ("50_a_01", named("hidden")),
+            ("50_a_02", named("kept")),
+        ],
     );
     let lower = crate::support::files_in(&sandbox.path("p"));
     let names = |upper: Files| {
-        sandbox.write_all("image", &Image::of_layers(&[lower.clone(), upper], gzip).oci_layout());
-        let tasks = rows(&sandbox.json("plan image")["stages"][0]["chains"][0]["tasks"], &["id"]);
-        tasks.iter().filter_map(|id| Some(id.strip_prefix("/ConfigMap/default/")?.to_owned())).collect::<Vec<_>>()
+        sandbox.write_all(
+            "image",
+            &Image::of_layers(&[lower.clone(), upper], gzip).oci_layout(),
+        );
+        let tasks = rows(
+            &sandbox.json("plan image")["stages"][0]["chains"][0]["tasks"],
+            &["id"],
+        );
+        tasks
+            .iter()
+            .filter_map(|id| Some(id.strip_prefix("/ConfigMap/default/")?.to_owned()))
+            .collect::<Vec<_>>()
     };
-    let upper = Files::from([file("0000_50_a_00.yaml", named("upper")), file(".wh.0000_50_a_01.yaml", String::new())]);
+    let upper = Files::from([
+        file("0000_50_a_00.yaml", named("upper")),
+        file(".wh.0000_50_a_01.yaml", String::new()),
+    ]);
     assert_eq!(names(upper), ["upper", "kept"]);
-    let mut opaque: Files = lower.clone().into_iter().filter(|(path, _)| !path.ends_with(".yaml")).collect();
-    opaque.extend([file(".wh..wh..opq", String::new()), file("0000_50_a_03.yaml", named("only"))]);
+    let mut opaque: Files = lower
+        .clone()
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with(".yaml"))
+        .collect();
+    opaque.extend([
+        file(".wh..wh..opq", String::new()),
+        file("0000_50_a_03.yaml", named("only")),
+    ]);
     assert_eq!(names(opaque), ["only"]);
 }
 
@@ -102,11 +163,27 @@ fn upper_layers_replace_and_hide_what_is_below() {
 fn a_partial_payload_is_read_with_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.copy(&format!("payloads/{NEW}/release-manifests"), "flat");
-    sandbox.run("plan flat").exits(0).says("lacks manifests/").says("oc image extract").never_says("looks filtered");
-    assert_eq!(sandbox.json("plan flat")["warnings"].as_array().unwrap().len(), 1);
-    let many: String = (0..20).map(|number| manifest(&format!("v1 Namespace n{number}"), &[], "")).collect();
+    sandbox
+        .run("plan flat")
+        .exits(0)
+        .says("lacks manifests/")
+        .says("oc image extract")
+        .never_says("looks filtered");
+    assert_eq!(
+        sandbox.json("plan flat")["warnings"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+    let many: String = (0..20)
+        .map(|number| manifest(&format!("v1 Namespace n{number}"), &[], ""))
+        .collect();
     sandbox.write("flat/0000_50_many_00.yaml", many);
-    sandbox.run("plan flat").exits(0).says("looks filtered by `oc adm release extract --included`");
+    sandbox
+        .run("plan flat")
+        .exits(0)
+        .says("looks filtered by `oc adm release extract --included`");
     std::fs::remove_file(sandbox.path("flat/release-metadata")).unwrap();
     sandbox.run("plan flat").refuses("--credentials-requests");
 }
@@ -114,10 +191,17 @@ fn a_partial_payload_is_read_with_a_warning() {
 #[test]
 fn an_archive_that_is_cut_anywhere_is_refused() {
     let (sandbox, payload) = (Sandbox::new(), sample(NEW));
-    for whole in [tar(&payload), gzip(&tar(&payload)), zstd(&tar(&payload)), tar(&Image::of(&payload).oci_layout())] {
+    for whole in [
+        tar(&payload),
+        gzip(&tar(&payload)),
+        zstd(&tar(&payload)),
+        tar(&Image::of(&payload).oci_layout()),
+    ] {
         for length in [600, 1024, whole.len() / 2, whole.len() * 3 / 4] {
             sandbox.write("cut", &whole[..length]);
-            sandbox.run("plan cut").refuses("cut: the archive is truncated or damaged");
+            sandbox
+                .run("plan cut")
+                .refuses("cut: the archive is truncated or damaged");
         }
     }
 }
@@ -130,7 +214,9 @@ fn a_wrong_digest_is_refused() {
         let mut altered = image.clone();
         altered.blobs.get_mut(digest).unwrap()[20] ^= 1;
         sandbox.write_all("image", &altered.oci_layout());
-        sandbox.run("plan image").refuses(&format!("wrong digest: expected {digest}"));
+        sandbox
+            .run("plan image")
+            .refuses(&format!("wrong digest: expected {digest}"));
     }
 }
 
@@ -143,14 +229,19 @@ fn a_link_in_an_archive_never_leads_to_the_disk() {
     payload.insert("release-manifests/0000_50_link_00.yaml".into(), link.into());
     sandbox.write("links.tar", tar(&payload));
     sandbox.write_all("image", &Image::of(&payload).oci_layout());
-    sandbox.run("plan links.tar").refuses("0000_50_link_00.yaml: missing, or a link");
-    sandbox.run("plan image").refuses("a link that leads out of the payload");
+    sandbox
+        .run("plan links.tar")
+        .refuses("0000_50_link_00.yaml: missing, or a link");
+    sandbox
+        .run("plan image")
+        .refuses("a link that leads out of the payload");
 }
 
 #[test]
 fn a_bare_version_is_expanded_aloud() {
     let run = Sandbox::new().run("plan 4.18.3 --offline --filter-by-os arm64");
-    run.refuses("4.18.3 is quay.io/openshift-release-dev/ocp-release:4.18.3-aarch64").says("not in the cache");
+    run.refuses("4.18.3 is quay.io/openshift-release-dev/ocp-release:4.18.3-aarch64")
+        .says("not in the cache");
 }
 
 #[test]
@@ -179,8 +270,13 @@ fn a_layout_with_two_releases_for_one_platform_needs_a_name() {
     }
     sandbox.write_all("both", &both.oci_layout());
     sandbox.write("both/index.json", index.to_string());
-    sandbox.run("plan both --filter-by-os mips").refuses("holds several images");
+    sandbox
+        .run("plan both --filter-by-os mips")
+        .refuses("holds several images");
     sandbox.run("plan oci:both:new").exits(0).says("4.18.1:");
-    sandbox.run("plan docker-archive:both:registry.example/release:old").exits(0).says("4.18.0:");
+    sandbox
+        .run("plan docker-archive:both:registry.example/release:old")
+        .exits(0)
+        .says("4.18.0:");
     sandbox.run("plan oci:both:ew").refuses("has no tag `ew`");
 }

@@ -15,7 +15,12 @@ const FEATURE_SETS: [&str; 2] = ["Default", "TechPreviewNoUpgrade"];
 fn any_file() -> impl Strategy<Value = (String, String)> {
     let names = select(&["10_a_", "10_b_", "50_a_", "50_b_", "50_c_", "no-run-level"][..]);
     let heads = select(
-        &["v1 ConfigMap default/a", "v1 ConfigMap default/b", "v1 Secret default/a", "batch/v1 Job default/a"][..],
+        &[
+            "v1 ConfigMap default/a",
+            "v1 ConfigMap default/b",
+            "v1 Secret default/a",
+            "batch/v1 Job default/a",
+        ][..],
     );
     let needs = subsequence([&CAPABILITIES[..], &["Build", "Ingress"]].concat(), 0..=2);
     let others = [
@@ -25,10 +30,24 @@ fn any_file() -> impl Strategy<Value = (String, String)> {
         "feature-set=TechPreviewNoUpgrade",
         "feature-gate=-Gate",
     ];
-    (names, heads, needs, subsequence(others.to_vec(), 0..=1), 0..2).prop_map(|(name, head, needs, others, size)| {
-        let needs = format!("capability={}", needs.join("+"));
-        (name.to_owned(), manifest(head, &[&others[..], &[&needs]].concat(), &format!("data: {{size: '{size}'}}")))
-    })
+    (
+        names,
+        heads,
+        needs,
+        subsequence(others.to_vec(), 0..=1),
+        0..2,
+    )
+        .prop_map(|(name, head, needs, others, size)| {
+            let needs = format!("capability={}", needs.join("+"));
+            (
+                name.to_owned(),
+                manifest(
+                    head,
+                    &[&others[..], &[&needs]].concat(),
+                    &format!("data: {{size: '{size}'}}"),
+                ),
+            )
+        })
 }
 
 #[derive(Clone, Debug)]
@@ -41,36 +60,69 @@ struct Case {
 }
 
 fn any_case() -> impl Strategy<Value = Case> {
-    let versions =
-        [["4.13.0", "4.14.0"], ["4.15.0", "4.16.0"], ["4.18.0", "4.18.1"], ["4.21.0", "4.22.0"], ["4.22.0", "5.0.0"]];
+    let versions = [
+        ["4.13.0", "4.14.0"],
+        ["4.15.0", "4.16.0"],
+        ["4.18.0", "4.18.1"],
+        ["4.21.0", "4.22.0"],
+        ["4.22.0", "5.0.0"],
+    ];
     let payloads = proptest::array::uniform2(proptest::collection::vec(any_file(), 1..9));
-    let cluster = (subsequence(CAPABILITIES.to_vec(), 0..=2), select(&PROFILES[..]), select(&FEATURE_SETS[..]));
-    (select(versions.to_vec()), payloads, cluster).prop_map(|(versions, payloads, (enabled, profile, feature_set))| {
-        Case { versions, payloads, enabled, profile, feature_set }
-    })
+    let cluster = (
+        subsequence(CAPABILITIES.to_vec(), 0..=2),
+        select(&PROFILES[..]),
+        select(&FEATURE_SETS[..]),
+    );
+    (select(versions.to_vec()), payloads, cluster).prop_map(
+        |(versions, payloads, (enabled, profile, feature_set))| Case {
+            versions,
+            payloads,
+            enabled,
+            profile,
+            feature_set,
+        },
+    )
 }
 
 impl Case {
     /// With the payloads at `old` and `new`.
     fn sandbox(&self) -> Sandbox {
         let sandbox = Sandbox::empty();
-        for ((folder, version), files) in ["old", "new"].into_iter().zip(self.versions).zip(&self.payloads) {
+        for ((folder, version), files) in ["old", "new"]
+            .into_iter()
+            .zip(self.versions)
+            .zip(&self.payloads)
+        {
             sandbox.payload(folder, version, &[]);
             for (number, (name, text)) in files.iter().enumerate() {
-                sandbox.write(&format!("{folder}/release-manifests/0000_{name}{number}.yaml"), text);
+                sandbox.write(
+                    &format!("{folder}/release-manifests/0000_{name}{number}.yaml"),
+                    text,
+                );
             }
         }
         sandbox
     }
 
     fn on_cluster(&self, line: &str) -> String {
-        let Self { enabled, profile, feature_set, .. } = self;
-        format!("{line} --baseline None --enable={} --profile {profile} --feature-set {feature_set}", enabled.join(","))
+        let Self {
+            enabled,
+            profile,
+            feature_set,
+            ..
+        } = self;
+        format!(
+            "{line} --baseline None --enable={} --profile {profile} --feature-set {feature_set}",
+            enabled.join(",")
+        )
     }
 }
 
 fn names(list: &Value) -> BTreeSet<&str> {
-    items(list).iter().map(|name| name.as_str().unwrap()).collect()
+    items(list)
+        .iter()
+        .map(|name| name.as_str().unwrap())
+        .collect()
 }
 
 fn enabled(report: &Value) -> [BTreeSet<&str>; 2] {

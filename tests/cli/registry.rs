@@ -28,7 +28,10 @@ pub fn encoded(login: &str) -> String {
 
 /// Wants a token, which its login service gives for `reader:hunter2` or the refresh token `hunter3`.
 fn with_tokens(request: &Request) -> Reply {
-    let challenge = format!(r#"www-authenticate: Bearer realm="http://{}/token",service="mock""#, request.host);
+    let challenge = format!(
+        r#"www-authenticate: Bearer realm="http://{}/token",service="mock""#,
+        request.host
+    );
     let is_known = request.authorization == format!("Basic {}", encoded("reader:hunter2"))
         || request.body.contains("refresh_token=hunter3");
     match request.path.starts_with("/token") {
@@ -43,12 +46,24 @@ fn only_the_layers_with_manifests_are_fetched_and_only_once() {
     let (sandbox, (registry, target)) = (Sandbox::new(), start(|_| Reply::Normal));
     assert_is_the_sample(&sandbox, &target);
     assert_is_the_sample(&sandbox, &format!("docker://{target}"));
-    assert_eq!(image().layers.iter().map(|layer| registry.times_asked_for(layer)).collect::<Vec<_>>(), [0, 1, 1]);
+    assert_eq!(
+        image()
+            .layers
+            .iter()
+            .map(|layer| registry.times_asked_for(layer))
+            .collect::<Vec<_>>(),
+        [0, 1, 1]
+    );
     assert_eq!(registry.times_asked_for("/new"), 2, "a tag may have moved");
     let asked = registry.requests().len();
-    assert_is_the_sample(&sandbox, &format!("{}/ocp/release@{}", registry.host, image().digest));
+    assert_is_the_sample(
+        &sandbox,
+        &format!("{}/ocp/release@{}", registry.host, image().digest),
+    );
     assert_is_the_sample(&sandbox, &format!("{target} --offline"));
-    sandbox.run(&format!("plan {target} --offline --cache-dir other")).refuses("not in the cache");
+    sandbox
+        .run(&format!("plan {target} --offline --cache-dir other"))
+        .refuses("not in the cache");
     assert_eq!(registry.requests().len(), asked);
 }
 
@@ -68,45 +83,81 @@ fn a_damaged_or_unwritable_cache_only_costs_time() {
 #[test]
 fn plain_http_is_never_implied() {
     let (registry, target) = start(|_| Reply::Normal);
-    Sandbox::new().run(&format!("plan {}", target.replace("--insecure", ""))).refuses("allow HTTP with --insecure");
+    Sandbox::new()
+        .run(&format!("plan {}", target.replace("--insecure", "")))
+        .refuses("allow HTTP with --insecure");
     assert!(registry.requests().is_empty());
 }
 
 #[test]
 fn what_is_temporary_is_tried_again() {
-    let (_registry, target) = start(|request| match (request.repeat, request.path.contains("/blobs/")) {
-        (0, false) => status(503),
-        (1, false) => Reply::Status(429, "retry-after: 0".into()),
-        (0, true) => Reply::CutOff,
-        _ => Reply::Normal,
-    });
+    let (_registry, target) =
+        start(
+            |request| match (request.repeat, request.path.contains("/blobs/")) {
+                (0, false) => status(503),
+                (1, false) => Reply::Status(429, "retry-after: 0".into()),
+                (0, true) => Reply::CutOff,
+                _ => Reply::Normal,
+            },
+        );
     assert_is_the_sample(&Sandbox::new(), &target);
 }
 
 #[test]
 fn what_is_final_gets_exit_2_at_once() {
-    for (code, cause) in [(404, "tag or digest `new` not found"), (403, "denied access"), (401, "refused the login")] {
+    for (code, cause) in [
+        (404, "tag or digest `new` not found"),
+        (403, "denied access"),
+        (401, "refused the login"),
+    ] {
         let (registry, target) = start(move |_| status(code));
         Sandbox::new().run(&format!("plan {target}")).refuses(cause);
         assert_eq!(registry.requests().len(), 1);
     }
     let (_registry, target) = start(|_| Reply::Body(b"<html>a proxy's page</html>".into()));
-    Sandbox::new().run(&format!("plan {target}")).refuses("unreadable image manifest");
+    Sandbox::new()
+        .run(&format!("plan {target}"))
+        .refuses("unreadable image manifest");
 }
 
 #[test]
 fn a_registry_that_gives_no_answer_gets_exit_3_and_leaves_nothing_behind() {
     let sandbox = Sandbox::new();
-    let on_layers: [fn() -> Reply; 4] = [|| Reply::Silence, || Reply::Stall, || Reply::CutOff, || status(502)];
+    let on_layers: [fn() -> Reply; 4] = [
+        || Reply::Silence,
+        || Reply::Stall,
+        || Reply::CutOff,
+        || status(502),
+    ];
     for reply in on_layers {
-        let (_registry, target) =
-            start(move |request| if request.path.contains("/blobs/") { reply() } else { Reply::Normal });
-        sandbox.run(&format!("plan {target} --timeout 1")).exits(3).says("could not reach the registry");
+        let (_registry, target) = start(move |request| {
+            if request.path.contains("/blobs/") {
+                reply()
+            } else {
+                Reply::Normal
+            }
+        });
+        sandbox
+            .run(&format!("plan {target} --timeout 1"))
+            .exits(3)
+            .says("could not reach the registry");
         let cached = files_in(&sandbox.path(".cache/cvosim/v1"));
-        assert_eq!(cached.keys().filter(|path| !path.starts_with("tags/")).count(), 1, "the manifest alone");
+        assert_eq!(
+            cached
+                .keys()
+                .filter(|path| !path.starts_with("tags/"))
+                .count(),
+            1,
+            "the manifest alone"
+        );
     }
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    sandbox.run(&format!("plan {closed}/ocp/release:new")).exits(3);
+    let closed = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    sandbox
+        .run(&format!("plan {closed}/ocp/release:new"))
+        .exits(3);
 }
 
 #[test]
@@ -114,11 +165,26 @@ fn a_wrong_digest_is_refused_and_not_cached() {
     let sandbox = Sandbox::new();
     let other = Image::of(&sample("clean/4.18.0"));
     let body = other.blobs[&other.layers[2]].clone();
-    let (registry, target) =
-        start(move |request| if request.path.ends_with("/new") { Reply::Normal } else { Reply::Body(body.clone()) });
-    sandbox.run(&format!("plan {}/a@{} --insecure", registry.host, image().digest)).refuses("wrong digest");
-    sandbox.run(&format!("plan {target}")).refuses("wrong digest");
-    sandbox.run(&format!("plan {target} --offline")).refuses("not in the cache");
+    let (registry, target) = start(move |request| {
+        if request.path.ends_with("/new") {
+            Reply::Normal
+        } else {
+            Reply::Body(body.clone())
+        }
+    });
+    sandbox
+        .run(&format!(
+            "plan {}/a@{} --insecure",
+            registry.host,
+            image().digest
+        ))
+        .refuses("wrong digest");
+    sandbox
+        .run(&format!("plan {target}"))
+        .refuses("wrong digest");
+    sandbox
+        .run(&format!("plan {target} --offline"))
+        .refuses("not in the cache");
 }
 
 #[test]
@@ -126,17 +192,33 @@ fn a_token_is_fetched_with_the_login_and_neither_is_printed() {
     let (registry, target) = start(with_tokens);
     let entries = [
         (json!({ "auth": encoded("reader:hunter2") }), 0),
-        (json!({ "auth": encoded("nobody:"), "identitytoken": "hunter3" }), 0),
+        (
+            json!({ "auth": encoded("nobody:"), "identitytoken": "hunter3" }),
+            0,
+        ),
         (json!({ "auth": encoded("reader:hunter-wrong") }), 2),
         (json!({ "auth": "hunter2, not base64" }), 2),
     ];
     for (entry, code) in entries {
         let sandbox = Sandbox::new();
-        sandbox.write("secret.json", format!("\u{feff}{}\r\n", json!({ "auths": { &registry.host: entry } })));
-        let run = sandbox.run(&format!("plan {target} -a secret.json -o json")).exits(code);
-        run.never_says("hunter").never_says(&encoded("reader:hunter")[..16]);
+        sandbox.write(
+            "secret.json",
+            format!(
+                "\u{feff}{}\r\n",
+                json!({ "auths": { &registry.host: entry } })
+            ),
+        );
+        let run = sandbox
+            .run(&format!("plan {target} -a secret.json -o json"))
+            .exits(code);
+        run.never_says("hunter")
+            .never_says(&encoded("reader:hunter")[..16]);
     }
-    assert!(registry.requests().iter().any(|request| request.path.contains("scope=repository%3Aocp%2Frelease%3Apull")));
+    assert!(registry.requests().iter().any(|request| {
+        request
+            .path
+            .contains("scope=repository%3Aocp%2Frelease%3Apull")
+    }));
 }
 
 #[test]
@@ -155,13 +237,22 @@ fn a_redirect_to_storage_does_not_carry_the_token() {
         json!({ "auths": { &registry.host: { "auth": encoded("reader:hunter2") } } }).to_string(),
     );
     assert_is_the_sample(&sandbox, &format!("{target} -a secret.json"));
-    assert_eq!(storage.requests().iter().map(|request| request.authorization.as_str()).collect::<Vec<_>>(), ["", ""]);
+    assert_eq!(
+        storage
+            .requests()
+            .iter()
+            .map(|request| request.authorization.as_str())
+            .collect::<Vec<_>>(),
+        ["", ""]
+    );
 }
 
 #[test]
 fn credentials_are_found_in_the_order_of_oc() {
-    let (sandbox, (registry, target)) =
-        (Sandbox::new(), start(|_| Reply::Status(401, "www-authenticate: Basic".into())));
+    let (sandbox, (registry, target)) = (
+        Sandbox::new(),
+        start(|_| Reply::Status(401, "www-authenticate: Basic".into())),
+    );
     let host = &registry.host;
     let auths = |key: &str, user: &str| json!({ key: { "auth": encoded(&format!("{user}:x")) } });
     let assert_user = |mut command: std::process::Command, user: &str| {
@@ -172,51 +263,85 @@ fn credentials_are_found_in_the_order_of_oc() {
         );
     };
     let plan = || sandbox.command(&format!("plan {target}"));
-    sandbox.write(".dockercfg", auths(&format!("https://{host}/v1/"), "legacy").to_string());
+    sandbox.write(
+        ".dockercfg",
+        auths(&format!("https://{host}/v1/"), "legacy").to_string(),
+    );
     assert_user(plan(), "legacy");
-    for file in [".docker/config.json", ".config/containers/auth.json", "run/containers/auth.json"] {
+    for file in [
+        ".docker/config.json",
+        ".config/containers/auth.json",
+        "run/containers/auth.json",
+    ] {
         sandbox.write(file, json!({ "auths": auths(host, file) }).to_string());
         assert_user(plan(), file);
     }
-    sandbox.write("run/containers/auth.json", json!({ "auths": auths("other.example", "other") }).to_string());
+    sandbox.write(
+        "run/containers/auth.json",
+        json!({ "auths": auths("other.example", "other") }).to_string(),
+    );
     assert_user(plan(), ".config/containers/auth.json");
 
-    let keys = ["", "/ocp", "/ocp/rel", "/ocp/release/more"].map(|path| auths(&format!("{host}{path}"), path));
-    let all: serde_json::Map<_, _> = keys.iter().flat_map(|entry| entry.as_object().unwrap().clone()).collect();
+    let keys = ["", "/ocp", "/ocp/rel", "/ocp/release/more"]
+        .map(|path| auths(&format!("{host}{path}"), path));
+    let all: serde_json::Map<_, _> = keys
+        .iter()
+        .flat_map(|entry| entry.as_object().unwrap().clone())
+        .collect();
     sandbox.write("named.json", json!({ "auths": all }).to_string());
     let mut by_variable = plan();
     by_variable.env("REGISTRY_AUTH_FILE", "named.json");
     assert_user(by_variable, "/ocp");
 
-    sandbox.write("helper.json", json!({ "auths": all, "credHelpers": { host: "test" } }).to_string());
+    sandbox.write(
+        "helper.json",
+        json!({ "auths": all, "credHelpers": { host: "test" } }).to_string(),
+    );
     sandbox.write(
         "bin/docker-credential-test",
         "#!/bin/sh\nread -r host\necho '{\"Username\": \"helper\", \"Secret\": \"x\"}'",
     );
     sandbox.shell("chmod +x bin/*");
     let mut by_flag = plan();
-    by_flag.env("REGISTRY_AUTH_FILE", "named.json").env("PATH", sandbox.path("bin")).args(["-a", "helper.json"]);
+    by_flag
+        .env("REGISTRY_AUTH_FILE", "named.json")
+        .env("PATH", sandbox.path("bin"))
+        .args(["-a", "helper.json"]);
     assert_user(by_flag, "helper");
 }
 
 #[test]
 fn mirrors_are_tried_in_order_for_digests_only() {
-    let [(source, by_tag), (empty, _), (mirror, _)] =
-        [200, 404, 200].map(|code| start(move |_| if code == 200 { Reply::Normal } else { status(code) }));
+    let [(source, by_tag), (empty, _), (mirror, _)] = [200, 404, 200].map(|code| {
+        start(move |_| {
+            if code == 200 {
+                Reply::Normal
+            } else {
+                status(code)
+            }
+        })
+    });
     let pull = |mirrors: &[&MockRegistry], policy: &str, target: &str| {
         let sandbox = Sandbox::new();
-        let mirrors: Vec<_> = mirrors.iter().map(|mirror| format!("{}/copy", mirror.host)).collect();
-        let rule =
-            json!({ "source": format!("{}/ocp", source.host), "mirrors": mirrors, "mirrorSourcePolicy": policy });
+        let mirrors: Vec<_> = mirrors
+            .iter()
+            .map(|mirror| format!("{}/copy", mirror.host))
+            .collect();
+        let rule = json!({ "source": format!("{}/ocp", source.host), "mirrors": mirrors, "mirrorSourcePolicy": policy });
         sandbox.write(
             "idms.json",
-            json!({ "kind": "ImageDigestMirrorSet", "spec": { "imageDigestMirrors": [rule] } }).to_string(),
+            json!({ "kind": "ImageDigestMirrorSet", "spec": { "imageDigestMirrors": [rule] } })
+                .to_string(),
         );
         sandbox.run(&format!("plan {target} --idms-file idms.json"))
     };
     let by_digest = format!("{}/ocp/release@{} --insecure", source.host, image().digest);
     pull(&[&empty, &mirror], "", &by_digest).exits(0);
-    assert!(mirror.requests()[0].path.starts_with("/v2/copy/release/manifests/"));
+    assert!(
+        mirror.requests()[0]
+            .path
+            .starts_with("/v2/copy/release/manifests/")
+    );
     pull(&[&empty], "NeverContactSource", &by_digest).refuses("not found");
     assert!(source.requests().is_empty());
     pull(&[&empty], "AllowContactingSource", &by_digest).exits(0);
@@ -228,24 +353,50 @@ fn a_cluster_version_names_the_outgoing_payload() {
     let (sandbox, outgoing) = (Sandbox::new(), Image::of(&sample("carve-out/4.13.0")));
     let registry = MockRegistry::start(&outgoing, |_| Reply::Normal);
     let image = format!("{}/ocp/release@{}", registry.host, outgoing.digest);
-    sandbox.write("cluster.yaml", crate::clusters::CLUSTER_VERSION.replace("registry.example/release:4.13.0", &image));
-    sandbox.run("diff --cluster cluster.yaml payloads/carve-out/4.14.0 --insecure").exits(0).says("4.13.0 → 4.14.0");
+    sandbox.write(
+        "cluster.yaml",
+        crate::clusters::CLUSTER_VERSION.replace("registry.example/release:4.13.0", &image),
+    );
+    sandbox
+        .run("diff --cluster cluster.yaml payloads/carve-out/4.14.0 --insecure")
+        .exits(0)
+        .says("4.13.0 → 4.14.0");
 }
 
 #[test]
 fn progress_is_told_up_to_each_layers_size() {
     let (sandbox, (registry, _)) = (Sandbox::new(), start(|_| Reply::Normal));
-    let (finished, mut output, mut errors) = (std::sync::Mutex::new(Vec::new()), Vec::new(), Vec::new());
+    let (finished, mut output, mut errors) =
+        (std::sync::Mutex::new(Vec::new()), Vec::new(), Vec::new());
     let watch = |progress: cvosim::Progress<'_>| {
-        finished.lock().unwrap().extend((progress.done == progress.total).then_some(progress.total))
+        finished
+            .lock()
+            .unwrap()
+            .extend((progress.done == progress.total).then_some(progress.total))
     };
-    let (target, cache) = (format!("{}/a:new", registry.host), sandbox.path("cache").display().to_string());
+    let (target, cache) = (
+        format!("{}/a:new", registry.host),
+        sandbox.path("cache").display().to_string(),
+    );
     let streams = cvosim::Streams::new(&mut output, &mut errors).on_progress(&watch);
     assert_eq!(
-        cvosim::run(["cvosim", "plan", &target, "--insecure", "--cache-dir", &cache], streams),
+        cvosim::run(
+            [
+                "cvosim",
+                "plan",
+                &target,
+                "--insecure",
+                "--cache-dir",
+                &cache
+            ],
+            streams
+        ),
         cvosim::Exit::Answered
     );
-    assert_eq!(*finished.lock().unwrap(), [2, 1].map(|layer| image().blobs[&image().layers[layer]].len() as u64));
+    assert_eq!(
+        *finished.lock().unwrap(),
+        [2, 1].map(|layer| image().blobs[&image().layers[layer]].len() as u64)
+    );
 }
 
 #[test]
@@ -254,7 +405,9 @@ fn a_redirect_within_the_registry_keeps_the_token_and_the_challenge_names_the_sc
         Reply::Normal if !request.path.starts_with("/moved") => {
             Reply::Status(307, format!("location: /moved{}", request.path))
         }
-        Reply::Status(401, challenge) => Reply::Status(401, format!(r#"{challenge},scope="its-own""#)),
+        Reply::Status(401, challenge) => {
+            Reply::Status(401, format!(r#"{challenge},scope="its-own""#))
+        }
         reply => reply,
     });
     let sandbox = Sandbox::new();
@@ -263,17 +416,30 @@ fn a_redirect_within_the_registry_keeps_the_token_and_the_challenge_names_the_sc
         format!("https://{}", registry.host): { "auth": encoded("reader:outdated") },
         format!("{}/ocp", registry.host): { "auth": "", "email": "a@example.com" },
     });
-    sandbox.write("secret.json", json!({ "auths": auths, "credHelpers": { &registry.host: "" } }).to_string());
+    sandbox.write(
+        "secret.json",
+        json!({ "auths": auths, "credHelpers": { &registry.host: "" } }).to_string(),
+    );
     assert_is_the_sample(&sandbox, &format!("{target} -a secret.json"));
     assert_eq!(registry.times_asked_for("scope=its-own"), 1);
 }
 
 #[test]
 fn a_refusal_has_the_registrys_own_status_and_a_long_wait_is_left_to_the_caller() {
-    let (_registry, target) =
-        start(|request| if request.path.starts_with("/token") { status(403) } else { with_tokens(request) });
-    Sandbox::new().run(&format!("plan {target}")).refuses("refused the login (403 Forbidden)");
+    let (_registry, target) = start(|request| {
+        if request.path.starts_with("/token") {
+            status(403)
+        } else {
+            with_tokens(request)
+        }
+    });
+    Sandbox::new()
+        .run(&format!("plan {target}"))
+        .refuses("refused the login (403 Forbidden)");
     let (registry, target) = start(|_| Reply::Status(429, "retry-after: 600".into()));
-    Sandbox::new().run(&format!("plan {target}")).exits(3).says("asks to wait 600 s");
+    Sandbox::new()
+        .run(&format!("plan {target}"))
+        .exits(3)
+        .says("asks to wait 600 s");
     assert_eq!(registry.requests().len(), 1);
 }

@@ -1,14 +1,14 @@
 //! One page that needs no network.
 
 use super::phrases::{self, TurnedOn};
-use crate::base::words::{self, printable};
-use crate::base::{Error, Result};
-use crate::cvo::Outcome;
-use crate::diff::{Change, ResourceChange};
-use crate::finding::{Finding, Level};
-use crate::report::diff::DiffReport;
-use crate::report::plan::TaskReport;
-use crate::resource::ResourceId;
+use crate::analysis::diff::{Change, ResourceChange};
+use crate::analysis::lint::finding::{Finding, Level};
+use crate::command::diff::DiffReport;
+use crate::command::plan::TaskReport;
+use crate::common::resource::ResourceId;
+use crate::common::words::{self, printable};
+use crate::common::{Error, Result};
+use crate::model::cvo::Outcome;
 use askama::Template;
 use std::collections::HashMap;
 
@@ -24,25 +24,48 @@ struct Page<'a> {
 }
 
 pub fn page(report: &DiffReport) -> Result<String> {
-    let positions = report.resources.iter().enumerate().map(|(position, resource)| (&resource.id, position)).collect();
-    let page = Page { report, turned_on: phrases::turned_on(report), positions };
+    let positions = report
+        .resources
+        .iter()
+        .enumerate()
+        .map(|(position, resource)| (&resource.id, position))
+        .collect();
+    let page = Page {
+        report,
+        turned_on: phrases::turned_on(report),
+        positions,
+    };
     let html = page.render().map_err(|cause| Error::at("HTML", cause))?;
     // The template escapes markup; this spells out what would steer a terminal that the file is printed on.
-    Ok(html.lines().flat_map(|line| [printable(line), "\n".into()]).collect())
+    Ok(html
+        .lines()
+        .flat_map(|line| [printable(line), "\n".into()])
+        .collect())
 }
 
 impl Page<'_> {
     fn level(&self) -> &'static str {
-        self.report.sifted.findings.first().map_or("note", |worst| worst.level.name())
+        self.report
+            .sifted
+            .findings
+            .first()
+            .map_or("note", |worst| worst.level.name())
     }
 
     /// The versions, and the rest of the verdict.
     fn verdict(&self) -> (&str, &str) {
-        self.report.head.verdict.split_once(": ").unwrap_or_default()
+        self.report
+            .head
+            .verdict
+            .split_once(": ")
+            .unwrap_or_default()
     }
 
     fn finding_groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.report.sifted.findings.chunk_by(Finding::is_grouped_with)
+        self.report
+            .sifted
+            .findings
+            .chunk_by(Finding::is_grouped_with)
     }
 
     fn position(&self, id: &ResourceId) -> Option<usize> {
@@ -50,7 +73,10 @@ impl Page<'_> {
     }
 
     fn task_class(&self, task: &TaskReport) -> &'static str {
-        match self.position(&task.id).map(|position| &self.report.resources[position]) {
+        match self
+            .position(&task.id)
+            .map(|position| &self.report.resources[position])
+        {
             _ if task.outcome == Outcome::Skipped => "skipped",
             Some(resource) => class(resource),
             None => "same",
@@ -59,7 +85,11 @@ impl Page<'_> {
 }
 
 fn class(resource: &ResourceChange) -> &'static str {
-    if resource.is_routine() { "routine" } else { resource.change.name() }
+    if resource.is_routine() {
+        "routine"
+    } else {
+        resource.change.name()
+    }
 }
 
 fn line_class(line: &str) -> &'static str {
@@ -77,5 +107,7 @@ fn parts(text: &str) -> Vec<(&str, bool)> {
     if text.matches('`').count() % 2 == 1 {
         return vec![(text, false)];
     }
-    text.split('`').zip([false, true].into_iter().cycle()).collect()
+    text.split('`')
+        .zip([false, true].into_iter().cycle())
+        .collect()
 }

@@ -1,21 +1,36 @@
 use super::Page;
 use super::page::{DIM, style_of};
-use crate::base::words;
-use crate::drift::{Drift, Fate};
-use crate::finding::Level;
+use crate::analysis::drift::{Drift, Fate};
+use crate::analysis::lint::finding::Level;
+use crate::command::drift::DriftReport;
+use crate::common::words;
 use crate::render::phrases;
-use crate::report::drift::DriftReport;
 
 pub fn write(report: &DriftReport, page: &mut Page) {
-    let shown: Vec<&Drift> = report.drifts.iter().filter(|drift| page.look.verbose || !drift.expected).collect();
+    let shown: Vec<&Drift> = report
+        .drifts
+        .iter()
+        .filter(|drift| page.look.verbose || !drift.expected)
+        .collect();
     for edits in shown.chunk_by(|a, b| a.id == b.id) {
         page.heading(
             edits[0].id.qualified(),
-            edits[0].file.as_ref().map(|file| format!("  {file}")).unwrap_or_default(),
+            edits[0]
+                .file
+                .as_ref()
+                .map(|file| format!("  {file}"))
+                .unwrap_or_default(),
         );
         for drift in edits {
-            let level = if drift.outcome == Fate::Kept { Level::Warning } else { Level::Note };
-            page.put(style_of(Some(level)), format_args!("  {:8}", drift.outcome.name()));
+            let level = if drift.outcome == Fate::Kept {
+                Level::Warning
+            } else {
+                Level::Note
+            };
+            page.put(
+                style_of(Some(level)),
+                format_args!("  {:8}", drift.outcome.name()),
+            );
             if drift.edit.path.0.is_empty() {
                 page.line("  the whole object");
             } else {

@@ -1,7 +1,7 @@
 use super::Page;
-use crate::base::words;
+use crate::command::exposure::ExposuresReport;
+use crate::common::words;
 use crate::render::phrases;
-use crate::report::exposure::ExposuresReport;
 
 pub fn write(report: &ExposuresReport, page: &mut Page) {
     let most = page.most(3);
@@ -16,7 +16,10 @@ pub fn write(report: &ExposuresReport, page: &mut Page) {
             ),
         );
         let shown = page.most(10);
-        gain.clusters.iter().take(shown).for_each(|name| page.line(format_args!("  {name}")));
+        gain.clusters
+            .iter()
+            .take(shown)
+            .for_each(|name| page.line(format_args!("  {name}")));
         page.more(2, gain.clusters.len(), shown);
     }
     if report.fleet.is_some() && !page.look.verbose {
@@ -24,15 +27,29 @@ pub fn write(report: &ExposuresReport, page: &mut Page) {
     }
     for exposure in &report.exposures {
         let cause = exposure.cause;
-        page.heading(&exposure.capability, format_args!(": {cause}, {} ({})", cause.verdict(), cause.meaning()));
+        page.heading(
+            &exposure.capability,
+            format_args!(": {cause}, {} ({})", cause.verdict(), cause.meaning()),
+        );
         page.wrapped("  gained by  ", &exposure.clusters);
         if !exposure.resources.is_empty() {
             page.wrapped(
                 "  through    ",
-                words::some_of(exposure.resources.iter().map(|resource| resource.id.short()), most),
+                words::some_of(
+                    exposure
+                        .resources
+                        .iter()
+                        .map(|resource| resource.id.short()),
+                    most,
+                ),
             );
         }
-        for resource in exposure.resources.iter().filter(|_| exposure.bug).take(most) {
+        for resource in exposure
+            .resources
+            .iter()
+            .filter(|_| exposure.bug)
+            .take(most)
+        {
             page.line(format_args!("  needed at  {}", resource.wanting));
             page.line(format_args!("  applied at {}", resource.applied));
         }

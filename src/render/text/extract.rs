@@ -1,11 +1,22 @@
 use super::Page;
-use crate::base::words;
-use crate::report::extract::ExtractReport;
+use crate::command::extract::ExtractReport;
+use crate::common::words;
 
 pub fn write(report: &ExtractReport, page: &mut Page) {
-    let implicit: Vec<_> = report.gained.iter().filter(|gain| gain.implicit).map(|gain| &gain.capability).collect();
+    let implicit: Vec<_> = report
+        .gained
+        .iter()
+        .filter(|gain| gain.implicit)
+        .map(|gain| &gain.capability)
+        .collect();
     if !implicit.is_empty() {
-        page.wrapped("", format_args!("That includes {}, which the update turns on unasked.", words::all_of(implicit)));
+        page.wrapped(
+            "",
+            format_args!(
+                "That includes {}, which the update turns on unasked.",
+                words::all_of(implicit)
+            ),
+        );
     }
     if page.look.verbose {
         page.gap();

@@ -1,14 +1,24 @@
 use super::Page;
-use crate::finding::Level;
+use crate::analysis::lint::finding::Level;
+use crate::command::lint::LintReport;
 use crate::render::phrases;
-use crate::report::lint::LintReport;
 
 pub fn write(report: &LintReport, page: &mut Page) {
     page.findings(&report.sifted.findings, 3);
     page.gap();
     page.wrapped("", phrases::scope(&report.scope));
-    phrases::left_out(&report.sifted).into_iter().for_each(|line| page.line(line));
-    if !page.look.verbose && report.sifted.findings.iter().any(|finding| finding.level != Level::Error) {
-        page.line("-v shows every finding in full, and `cvosim explain RULE` says what a rule means.");
+    phrases::left_out(&report.sifted)
+        .into_iter()
+        .for_each(|line| page.line(line));
+    if !page.look.verbose
+        && report
+            .sifted
+            .findings
+            .iter()
+            .any(|finding| finding.level != Level::Error)
+    {
+        page.line(
+            "-v shows every finding in full, and `cvosim explain RULE` says what a rule means.",
+        );
     }
 }

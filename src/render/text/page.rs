@@ -1,9 +1,9 @@
 //! The page that all text goes through, so that no user's text can steer the terminal.
 
-use crate::base::words::printable;
-use crate::finding::Level;
+use crate::analysis::lint::finding::Level;
+use crate::command::Head;
+use crate::common::words::printable;
 use crate::render::phrases;
-use crate::report::Head;
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
 
@@ -39,7 +39,8 @@ pub fn style_of(level: Option<Level>) -> Style {
 /// An error or a warning about the input, for standard error.
 pub fn diagnostic(level: Level, message: &str, help: &[String], look: Look) -> String {
     let mut page = Page::new(look);
-    page.put(style_of(Some(level)), level).line(format_args!(": {message}"));
+    page.put(style_of(Some(level)), level)
+        .line(format_args!(": {message}"));
     for help in help {
         page.put(BOLD, "  help").line(format_args!(": {help}"));
     }
@@ -48,7 +49,10 @@ pub fn diagnostic(level: Level, message: &str, help: &[String], look: Look) -> S
 
 impl Page {
     pub fn new(look: Look) -> Self {
-        Self { look, text: String::new() }
+        Self {
+            look,
+            text: String::new(),
+        }
     }
 
     pub fn finish(self) -> String {
@@ -57,7 +61,11 @@ impl Page {
 
     /// How many of a list to show.
     pub fn most(&self, by_default: usize) -> usize {
-        if self.look.verbose { usize::MAX - 1 } else { by_default }
+        if self.look.verbose {
+            usize::MAX - 1
+        } else {
+            by_default
+        }
     }
 
     pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
@@ -112,14 +120,28 @@ impl Page {
     }
 
     /// Rows in aligned columns, of which the last wraps.
-    pub fn table<const N: usize>(&mut self, indent: usize, rows: impl IntoIterator<Item = [String; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        indent: usize,
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
         const WIDEST: usize = 60;
         let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= WIDEST).max();
-        let widths: Vec<usize> = (0..N).map(|column| width(column).unwrap_or_default()).collect();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .filter(|&width| width <= WIDEST)
+                .max()
+        };
+        let widths: Vec<usize> = (0..N)
+            .map(|column| width(column).unwrap_or_default())
+            .collect();
         for (last, cells) in rows.iter().filter_map(|row| row.split_last()) {
-            let start: String = cells.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
+            let start: String = cells
+                .iter()
+                .zip(&widths)
+                .map(|(cell, &width)| format!("{cell:width$}  "))
+                .collect();
             if indent + start.chars().count() < WIDTH / 2 {
                 self.wrapped(format_args!("{:indent$}{start}", ""), last);
             } else {
@@ -131,7 +153,10 @@ impl Page {
     /// Says how many of `total` were not shown, if any.
     pub fn more(&mut self, indent: usize, total: usize, shown: usize) {
         if total > shown {
-            self.styled_line(DIM, format_args!("{:indent$}... and {} more", "", total - shown));
+            self.styled_line(
+                DIM,
+                format_args!("{:indent$}... and {} more", "", total - shown),
+            );
         }
     }
 
@@ -157,14 +182,32 @@ impl Page {
         }
         self.heading("Cluster", "");
         if self.look.verbose {
-            let source = |source: &Option<String>| source.clone().unwrap_or_else(|| "assumed".into());
-            let shown = |value: &str| if value.is_empty() { "none".into() } else { value.into() };
+            let source =
+                |source: &Option<String>| source.clone().unwrap_or_else(|| "assumed".into());
+            let shown = |value: &str| {
+                if value.is_empty() {
+                    "none".into()
+                } else {
+                    value.into()
+                }
+            };
             self.table(
                 2,
-                head.cluster.iter().map(|value| [value.name.into(), shown(&value.value), source(&value.source)]),
+                head.cluster.iter().map(|value| {
+                    [
+                        value.name.into(),
+                        shown(&value.value),
+                        source(&value.source),
+                    ]
+                }),
             );
         } else {
-            self.table(2, phrases::cluster(head).into_iter().map(|(how, values)| [how.into(), values]));
+            self.table(
+                2,
+                phrases::cluster(head)
+                    .into_iter()
+                    .map(|(how, values)| [how.into(), values]),
+            );
         }
     }
 }

@@ -1,20 +1,32 @@
 use super::Page;
-use crate::base::words;
-use crate::report::webhooks::WebhooksReport;
-use crate::webhook::LinkState;
+use crate::command::webhooks::WebhooksReport;
+use crate::common::words;
+use crate::model::wiring::LinkState;
 
 pub fn write(report: &WebhooksReport, page: &mut Page) {
-    report.findings.iter().for_each(|finding| page.finding(finding));
+    report
+        .findings
+        .iter()
+        .for_each(|finding| page.finding(finding));
     if !report.phases.is_empty() {
         page.heading(
             "Phases",
             format_args!(
                 ": {}",
-                words::joined(report.phases.iter().map(|change| format!("{:?}", change.phase)), " → ")
+                words::joined(
+                    report
+                        .phases
+                        .iter()
+                        .map(|change| format!("{:?}", change.phase)),
+                    " → "
+                )
             ),
         );
-        for change in
-            report.phases.iter().filter(|change| page.look.verbose || change.cause.is_some()).collect::<Vec<_>>()
+        for change in report
+            .phases
+            .iter()
+            .filter(|change| page.look.verbose || change.cause.is_some())
+            .collect::<Vec<_>>()
         {
             page.wrapped(
                 format_args!("  {:?}, {}: ", change.phase, change.reason),
@@ -36,11 +48,23 @@ pub fn write(report: &WebhooksReport, page: &mut Page) {
             LinkState::Broken => "BROKEN",
             LinkState::Unknown => "?",
         };
-        page.table(2, wiring.links.iter().map(|link| [mark(link.state).into(), link.part.into(), link.detail.clone()]));
+        page.table(
+            2,
+            wiring.links.iter().map(|link| {
+                [
+                    mark(link.state).into(),
+                    link.part.into(),
+                    link.detail.clone(),
+                ]
+            }),
+        );
     }
     if !report.assumptions.is_empty() {
         page.heading("Assumed", "");
-        report.assumptions.iter().for_each(|assumption| page.line(format_args!("  {assumption}")));
+        report
+            .assumptions
+            .iter()
+            .for_each(|assumption| page.line(format_args!("  {assumption}")));
     }
     page.cluster(&report.head);
 }

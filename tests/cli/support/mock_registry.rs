@@ -34,9 +34,15 @@ pub struct MockRegistry {
 
 impl MockRegistry {
     /// Serves `image` under the tag `new`, in any repository.
-    pub fn start(image: &Image, behave: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+    pub fn start(
+        image: &Image,
+        behave: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let registry = Self { host: listener.local_addr().unwrap().to_string(), requests: Arc::default() };
+        let registry = Self {
+            host: listener.local_addr().unwrap().to_string(),
+            requests: Arc::default(),
+        };
         let shared = Arc::new((image.clone(), behave, registry.requests.clone()));
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -52,7 +58,10 @@ impl MockRegistry {
     }
 
     pub fn times_asked_for(&self, end: &str) -> usize {
-        self.requests().iter().filter(|request| request.path.ends_with(end)).count()
+        self.requests()
+            .iter()
+            .filter(|request| request.path.ends_with(end))
+            .count()
     }
 }
 
@@ -64,29 +73,56 @@ fn serve(
 ) -> Option<()> {
     let mut reader = BufReader::new(&stream);
     let send = |status: u16, headers: &str, length: usize, body: &[u8]| {
-        let head = format!("HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {length}\r\n{headers}\r\n");
+        let head = format!(
+            "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-length: {length}\r\n{headers}\r\n"
+        );
         (&stream).write_all(&[head.as_bytes(), body].concat()).ok()
     };
     // As Go's server answers a TLS handshake.
     if !reader.fill_buf().ok()?.first()?.is_ascii_uppercase() {
         return send(400, "", 0, b"");
     }
-    let lines: Vec<String> =
-        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let lines: Vec<String> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let header = |name: &str| {
-        let found =
-            lines.iter().filter_map(|line| line.split_once(": ")).find(|pair| pair.0.eq_ignore_ascii_case(name));
+        let found = lines
+            .iter()
+            .filter_map(|line| line.split_once(": "))
+            .find(|pair| pair.0.eq_ignore_ascii_case(name));
         found.map(|pair| pair.1.to_owned()).unwrap_or_default()
     };
     let mut body = String::new();
-    reader.by_ref().take(header("content-length").parse().unwrap_or(0)).read_to_string(&mut body).ok()?;
+    reader
+        .by_ref()
+        .take(header("content-length").parse().unwrap_or(0))
+        .read_to_string(&mut body)
+        .ok()?;
     let path = lines.first()?.split(' ').nth(1)?.to_owned();
-    let repeat = log.lock().unwrap().iter().filter(|earlier| earlier.path == path).count();
-    let request = Request { path, host: header("host"), authorization: header("authorization"), body, repeat };
+    let repeat = log
+        .lock()
+        .unwrap()
+        .iter()
+        .filter(|earlier| earlier.path == path)
+        .count();
+    let request = Request {
+        path,
+        host: header("host"),
+        authorization: header("authorization"),
+        body,
+        repeat,
+    };
     log.lock().unwrap().push(request.clone());
 
     let name = request.path.rsplit('/').next()?;
-    let right = image.blobs.get(if name == "new" { image.digest.as_str() } else { name });
+    let right = image.blobs.get(if name == "new" {
+        image.digest.as_str()
+    } else {
+        name
+    });
     let mut wait_for_close = || reader.read(&mut [0]).ok().map(drop);
     match (behave(&request), right) {
         (Reply::Status(status, header), _) if header.is_empty() => send(status, "", 0, b""),
@@ -96,6 +132,8 @@ fn serve(
         (_, None) => send(404, "", 0, b""),
         (Reply::Normal, Some(body)) => send(200, "", body.len(), body),
         (Reply::CutOff, Some(body)) => send(200, "", body.len(), &body[..body.len() / 2]),
-        (Reply::Stall, Some(body)) => send(200, "", body.len(), &body[..body.len() / 2]).and(wait_for_close()),
+        (Reply::Stall, Some(body)) => {
+            send(200, "", body.len(), &body[..body.len() / 2]).and(wait_for_close())
+        }
     }
 }

@@ -23,28 +23,48 @@ pub fn project() -> &'static Path {
 
 /// The files under a folder, by their path inside it.
 pub fn files_in(folder: &Path) -> Files {
-    let files = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|file| file.path().is_file());
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|file| file.path().is_file());
     let name = |path: &Path| path.strip_prefix(folder).unwrap().display().to_string();
-    files.map(|file| (name(file.path()), fs::read(file.path()).unwrap())).collect()
+    files
+        .map(|file| (name(file.path()), fs::read(file.path()).unwrap()))
+        .collect()
 }
 
 /// `head` is `APIVERSION KIND [NAMESPACE/]NAME`. An annotation is `KEY=VALUE`, with the operator's prefixes left off.
 /// It includes both profiles, unless `include` names one.
 pub fn manifest(head: &str, annotations: &[&str], body: &str) -> String {
-    let [version, kind, name] = head.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{head}") };
+    let [version, kind, name] = head.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+        panic!("{head}")
+    };
     let (namespace, name) = name.split_once('/').unwrap_or(("", name));
     let quoted = |text: &str| Value::from(text).to_string();
-    let mut text = format!("---\napiVersion: {version}\nkind: {kind}\nmetadata:\n  name: {}\n", quoted(name));
+    let mut text = format!(
+        "---\napiVersion: {version}\nkind: {kind}\nmetadata:\n  name: {}\n",
+        quoted(name)
+    );
     if !namespace.is_empty() {
         text += &format!("  namespace: {namespace}\n");
     }
     text += "  annotations:\n";
-    let both = ["include=self-managed-high-availability", "include=ibm-cloud-managed"];
-    let names_profile = annotations.iter().any(|annotation| annotation.starts_with("include="));
-    for annotation in annotations.iter().chain(both.iter().filter(|_| !names_profile)) {
+    let both = [
+        "include=self-managed-high-availability",
+        "include=ibm-cloud-managed",
+    ];
+    let names_profile = annotations
+        .iter()
+        .any(|annotation| annotation.starts_with("include="));
+    for annotation in annotations
+        .iter()
+        .chain(both.iter().filter(|_| !names_profile))
+    {
         let (key, value) = match annotation.split_once('=').unwrap() {
             ("capability", name) => ("capability.openshift.io/name".into(), name),
-            (verb @ ("include" | "exclude"), name) => (format!("{verb}.release.openshift.io/{name}"), "true"),
+            (verb @ ("include" | "exclude"), name) => {
+                (format!("{verb}.release.openshift.io/{name}"), "true")
+            }
             (key, value) if key.contains('/') => (key.into(), value),
             (key, value) => (format!("release.openshift.io/{key}"), value),
         };
@@ -78,7 +98,9 @@ impl Sandbox {
     }
 
     pub fn write_all(&self, folder: &str, files: &Files) {
-        files.iter().for_each(|(name, content)| self.write(&format!("{folder}/{name}"), content));
+        files
+            .iter()
+            .for_each(|(name, content)| self.write(&format!("{folder}/{name}"), content));
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -98,14 +120,27 @@ impl Sandbox {
     /// Each file's name is given without `0000_` and `.yaml`.
     pub fn payload(&self, folder: &str, version: &str, files: &[(&str, String)]) {
         let metadata = format!(r#"{{"kind": "cincinnati-metadata-v0", "version": "{version}"}}"#);
-        let references = format!(r#"{{"kind": "ImageStream", "metadata": {{"name": "{version}"}}}}"#);
+        let references =
+            format!(r#"{{"kind": "ImageStream", "metadata": {{"name": "{version}"}}}}"#);
         fs::remove_dir_all(self.path(folder)).ok();
-        self.write(&format!("{folder}/release-manifests/release-metadata"), metadata);
-        self.write(&format!("{folder}/release-manifests/image-references"), references);
+        self.write(
+            &format!("{folder}/release-manifests/release-metadata"),
+            metadata,
+        );
+        self.write(
+            &format!("{folder}/release-manifests/image-references"),
+            references,
+        );
         let own = manifest("v1 Namespace openshift-cluster-version", &[], "");
-        self.write(&format!("{folder}/manifests/0000_00_cluster-version-operator_00_namespace.yaml"), own);
+        self.write(
+            &format!("{folder}/manifests/0000_00_cluster-version-operator_00_namespace.yaml"),
+            own,
+        );
         for (name, text) in files {
-            self.write(&format!("{folder}/release-manifests/0000_{name}.yaml"), text);
+            self.write(
+                &format!("{folder}/release-manifests/0000_{name}.yaml"),
+                text,
+            );
         }
     }
 
@@ -118,8 +153,13 @@ impl Sandbox {
     /// With nothing of the user's environment, such as credentials or a proxy.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        command.env("HOME", self.0.path()).env("XDG_RUNTIME_DIR", self.path("run"));
+        command
+            .current_dir(self.0.path())
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap());
+        command
+            .env("HOME", self.0.path())
+            .env("XDG_RUNTIME_DIR", self.path("run"));
         command
     }
 
@@ -135,8 +175,18 @@ impl Sandbox {
 
     pub fn run_with_input(&self, line: &str, input: &str) -> Run {
         let mut command = self.command(line);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         child.wait_with_output().unwrap().into()
     }
 
@@ -165,14 +215,25 @@ pub struct Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code(),
+            out,
+            err,
+        }
     }
 }
 
 impl std::fmt::Display for Run {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}[exit {}]", self.err, self.out, self.code.unwrap_or(-1))
+        write!(
+            f,
+            "{}{}[exit {}]",
+            self.err,
+            self.out,
+            self.code.unwrap_or(-1)
+        )
     }
 }
 
@@ -189,13 +250,19 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.out.contains(text) || self.err.contains(text), "expected `{text}` in:\n{self}");
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "expected `{text}` in:\n{self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.out.contains(text) && !self.err.contains(text), "did not expect `{text}` in:\n{self}");
+        assert!(
+            !self.out.contains(text) && !self.err.contains(text),
+            "did not expect `{text}` in:\n{self}"
+        );
         self
     }
 
@@ -213,17 +280,29 @@ impl Run {
 }
 
 pub fn items(list: &Value) -> &[Value] {
-    list.as_array().unwrap_or_else(|| panic!("not a list: {list}"))
+    list.as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"))
 }
 
 /// For each item of a list, the values of some keys, with spaces between.
 pub fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-    items(list).iter().map(|item| keys.iter().map(|&key| text(&item[key])).collect::<Vec<_>>().join(" ")).collect()
+    items(list)
+        .iter()
+        .map(|item| {
+            keys.iter()
+                .map(|&key| text(&item[key]))
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
+        .collect()
 }
 
 /// What a `diff` must say alike, whatever the form of its payloads.
 pub fn answer(report: &Value) -> Value {
-    let (capabilities, resources) = (&report["capabilities"], rows(&report["resources"], &["id", "change", "fields"]));
+    let (capabilities, resources) = (
+        &report["capabilities"],
+        rows(&report["resources"], &["id", "change", "fields"]),
+    );
     serde_json::json!([capabilities["before"], capabilities["after"], resources])
 }

@@ -8,16 +8,26 @@ const REQUIRED: &str = "CVOSIM_TEST_EVERYTHING";
 const REAL_PAYLOADS: &str = "CVOSIM_TEST_REAL_PAYLOADS";
 
 fn left_out(missing: &str, why: &str) {
-    assert!(missing == REAL_PAYLOADS || std::env::var_os(REQUIRED).is_none(), "{REQUIRED} is set, and {missing} {why}");
+    assert!(
+        missing == REAL_PAYLOADS || std::env::var_os(REQUIRED).is_none(),
+        "{REQUIRED} is set, and {missing} {why}"
+    );
     // Written past the harness, which hides what a passing test prints.
-    let line = format!("left out {}: {missing} {why}\n", std::thread::current().name().unwrap_or_default());
+    let line = format!(
+        "left out {}: {missing} {why}\n",
+        std::thread::current().name().unwrap_or_default()
+    );
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn have(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap();
-    let missing = programs.iter().find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).is_file()));
-    missing.inspect(|name| left_out(name, "is not installed")).is_none()
+    let missing = programs
+        .iter()
+        .find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).is_file()));
+    missing
+        .inspect(|name| left_out(name, "is not installed"))
+        .is_none()
 }
 
 /// The path in an environment variable.

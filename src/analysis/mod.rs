@@ -1,0 +1,6 @@
+//! Draws conclusions from the models: what changes, what has drifted, and what is wrong.
+
+pub mod diff;
+pub mod drift;
+pub mod lint;
+pub mod secrets;

@@ -1,0 +1,93 @@
+//! The versioned, serialisable answers, and one function for each command that assembles its answer.
+
+mod capabilities;
+pub mod diff;
+pub mod drift;
+pub mod explain;
+pub mod exposure;
+pub mod extract;
+pub mod fleet;
+mod journey;
+pub mod lint;
+pub mod plan;
+pub mod scenario;
+pub mod test;
+pub mod webhooks;
+
+pub use capabilities::{ExposureReport, GainReport, TriggerReport};
+pub use journey::Journey;
+
+use crate::input::cluster::{Cluster, ClusterValue};
+use crate::input::payload::Payload;
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const SCHEMA_VERSION: u32 = 1;
+
+/// What every report starts with, so that a saved one stands alone.
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Head {
+    pub schema_version: u32,
+    pub command: &'static str,
+    /// The answer in one line, for people.
+    pub verdict: String,
+    pub payloads: Vec<PayloadInfo>,
+    /// Each value of the cluster's description, read or assumed.
+    pub cluster: Vec<ClusterValue>,
+    /// About the input.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct PayloadInfo {
+    /// As it was named.
+    pub source: String,
+    pub version: String,
+    /// Of the image's manifest; a folder has none.
+    pub digest: Option<String>,
+    pub overlays: BTreeMap<String, String>,
+}
+
+impl Head {
+    pub fn new(
+        command: &'static str,
+        verdict: String,
+        payloads: &[&Payload],
+        cluster: Option<&Cluster>,
+    ) -> Self {
+        let info = |payload: &&Payload| PayloadInfo {
+            source: payload.origin.given.clone(),
+            version: payload.version.to_string(),
+            digest: payload.origin.digest.clone(),
+            overlays: payload
+                .origin
+                .overlays
+                .iter()
+                .map(|(tag, folder)| (tag.clone(), folder.display().to_string()))
+                .collect(),
+        };
+        let mut warnings = Vec::new();
+        for warning in payloads
+            .iter()
+            .flat_map(|payload| &payload.warnings)
+            .chain(cluster.iter().flat_map(|c| &c.warnings))
+        {
+            if !warnings.contains(warning) {
+                warnings.push(warning.clone());
+            }
+        }
+        let cluster = cluster
+            .map(|cluster| cluster.values.clone())
+            .unwrap_or_default();
+        Self {
+            schema_version: SCHEMA_VERSION,
+            command,
+            verdict,
+            payloads: payloads.iter().map(info).collect(),
+            cluster,
+            warnings,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use super::Head;
+use crate::common::words;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct TestReport {
+    #[serde(flatten)]
+    pub head: Head,
+    pub scenarios: Vec<ScenarioResult>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ScenarioResult {
+    /// The file's name, without its extension.
+    pub name: String,
+    pub path: String,
+    pub passed: bool,
+    /// How many clusters it ran for.
+    pub clusters: usize,
+    pub snapshot_updated: bool,
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Failure {
+    pub message: String,
+    /// Lines that start with `-` for what was expected, `+` for what was found, or a space.
+    pub difference: Vec<String>,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self {
+            message,
+            difference: Vec::new(),
+        }
+    }
+}
+
+impl TestReport {
+    pub fn new(scenarios: Vec<ScenarioResult>, warnings: Vec<String>) -> Self {
+        let failed = scenarios.iter().filter(|scenario| !scenario.passed).count();
+        let updated = scenarios
+            .iter()
+            .filter(|scenario| scenario.snapshot_updated)
+            .count();
+        let mut verdict = format!("{} passed, {failed} failed", scenarios.len() - failed);
+        if updated > 0 {
+            verdict += &format!("; {} written", words::count(updated, "snapshot"));
+        }
+        Self {
+            head: Head {
+                warnings,
+                ..Head::new("test", verdict, &[], None)
+            },
+            scenarios,
+        }
+    }
+}

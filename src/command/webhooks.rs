@@ -1,0 +1,123 @@
+use super::{Head, Journey};
+use crate::analysis::lint::finding::Finding;
+use crate::analysis::lint::{LintPolicy, bundle_install, webhook_wiring};
+use crate::common::release::Release;
+use crate::common::words;
+use crate::input::bundle::Bundle;
+use crate::model::olm::Install;
+use crate::model::olm::Olm;
+use crate::model::olm::Phase;
+use crate::model::olm::PhaseChange;
+use crate::model::wiring::Call;
+use crate::model::wiring::Wiring;
+use crate::model::wiring::World;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct WebhooksReport {
+    #[serde(flatten)]
+    pub head: Head,
+    /// Only for a bundle, as are `release` and `phases`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
+    /// Up to and including the first that repeats.
+    pub phases: Vec<PhaseChange>,
+    pub assumptions: Vec<&'static str>,
+    pub webhooks: Vec<Wiring>,
+    pub findings: Vec<Finding>,
+}
+
+fn tally(webhooks: &[Wiring]) -> String {
+    let broken = webhooks
+        .iter()
+        .filter(|wiring| wiring.broken_link().is_some())
+        .count();
+    let unknown = webhooks.iter().filter(|wiring| !wiring.reachable).count() - broken;
+    let parts = [
+        (webhooks.len() - broken - unknown, "reachable"),
+        (broken, "unreachable"),
+        (unknown, "served from outside the payload"),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, state)| format!(", {number} {state}"));
+    format!(
+        "{}{}",
+        words::count(webhooks.len(), "webhook"),
+        words::joined(parts, "")
+    )
+}
+
+pub fn of_payload(
+    journey: &Journey,
+    cert_dir: Option<&str>,
+    config: &LintPolicy,
+) -> WebhooksReport {
+    let running = journey.arrived();
+    let mut world = World::new(running.objects().map(|task| (&task.id, &task.object)));
+    world.cert_dir = cert_dir;
+    let (mut webhooks, mut findings) = (Vec::new(), Vec::new());
+    for task in running.objects() {
+        for call in Call::all_in(&task.id, &task.object) {
+            let wiring = world.trace(&call);
+            findings.extend(webhook_wiring::finding(task, &call, &wiring));
+            webhooks.push(wiring);
+        }
+    }
+    let (head, findings) = (
+        journey.head("webhooks", tally(&webhooks)),
+        config.applied_to(findings),
+    );
+    WebhooksReport {
+        head,
+        phase: None,
+        release: None,
+        phases: Vec::new(),
+        assumptions: Vec::new(),
+        webhooks,
+        findings,
+    }
+}
+
+pub fn of_bundle(
+    bundle: &Bundle,
+    olm: &Olm,
+    cert_dir: Option<&str>,
+    config: &LintPolicy,
+) -> WebhooksReport {
+    let install = Install::simulate(bundle, olm, cert_dir);
+    let mut assumptions = vec![
+        "an OperatorGroup fits a supported install mode",
+        "owned CRDs that the bundle lacks are on the cluster",
+        "minKubeVersion and the other requirements are met",
+        "pods and API services become available",
+    ];
+    assumptions.extend(
+        cert_dir
+            .is_none()
+            .then_some("the servers find their certificate (--cert-dir checks that)"),
+    );
+    let verdict = format!(
+        "{} on {}: {:?}; {}",
+        bundle.id().name,
+        olm.version,
+        install.phase,
+        tally(&install.webhooks)
+    );
+    WebhooksReport {
+        head: Head {
+            warnings: Vec::from_iter(Release::newer_than_known(&olm.version)),
+            ..Head::new("webhooks", verdict, &[], None)
+        },
+        findings: config.applied_to(bundle_install::findings(bundle, &install)),
+        phase: Some(install.phase),
+        release: Some(olm.version.to_string()),
+        phases: install.history,
+        webhooks: install.webhooks,
+        assumptions,
+    }
+}

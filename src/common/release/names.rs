@@ -1,0 +1,90 @@
+//! The operator's names, each a type of its own.
+
+use std::borrow::Borrow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+macro_rules! names {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema)]
+        pub struct $name(Arc<str>);
+
+        impl From<&str> for $name {
+            fn from(name: &str) -> Self {
+                Self(name.into())
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl Borrow<str> for $name {
+            fn borrow(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )*};
+}
+
+names!(Baseline, Capability, FeatureSet, Gate, Profile);
+
+pub type Capabilities = BTreeSet<Capability>;
+
+impl Baseline {
+    pub fn none() -> Self {
+        "None".into()
+    }
+
+    pub fn current() -> Self {
+        "vCurrent".into()
+    }
+}
+
+impl Profile {
+    /// The first two make whole clusters; payloads name the others on too few manifests.
+    pub const STEERING: [&str; 4] = [
+        "self-managed-high-availability",
+        "ibm-cloud-managed",
+        "single-node-developer",
+        "hypershift",
+    ];
+
+    pub fn hosted() -> Self {
+        Self::STEERING[1].into()
+    }
+
+    pub fn whole_clusters() -> Vec<Self> {
+        vec![Self::default(), Self::hosted()]
+    }
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self::STEERING[0].into()
+    }
+}
+
+impl FeatureSet {
+    pub const TECH_PREVIEW: &str = "TechPreviewNoUpgrade";
+
+    pub fn blocks_minor_updates(&self) -> bool {
+        self.ends_with("NoUpgrade")
+    }
+}
+
+impl Default for FeatureSet {
+    fn default() -> Self {
+        "Default".into()
+    }
+}

@@ -1,0 +1,145 @@
+//! Small pieces of English.
+
+use super::Error;
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// `1 task`, `2 tasks`
+pub fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix("ty")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{number} {stem}ties"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+fn series(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => "none".into(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// `a, b and c`
+pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, "and")
+}
+
+/// `a, b or c`
+pub fn any_of(items: impl IntoIterator<Item = impl Display>) -> String {
+    series(items, "or")
+}
+
+/// `a, b and 3 more`
+pub fn some_of(items: impl IntoIterator<Item = impl Display>, shown: usize) -> String {
+    let mut items = items.into_iter();
+    let mut first: Vec<String> = items
+        .by_ref()
+        .take(shown)
+        .map(|item| item.to_string())
+        .collect();
+    match items.count() {
+        0 => {}
+        rest => first.push(format!("{rest} more")),
+    }
+    all_of(first)
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+pub fn quoted(item: impl Display) -> String {
+    format!("`{item}`")
+}
+
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// A word that a shell reads back as it is.
+pub fn shell_word(text: &str) -> String {
+    let plain = text
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_./:@=,+".contains(c));
+    if plain && !text.is_empty() {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// Up to three candidates that `typed` may have meant, the likeliest first.
+pub fn nearest(typed: &str, candidates: impl IntoIterator<Item = impl Display>) -> Vec<String> {
+    let typed = shortened(typed, 300).to_lowercase();
+    let mut near: Vec<(usize, String)> = Vec::new();
+    for candidate in candidates
+        .into_iter()
+        .map(|candidate| candidate.to_string())
+    {
+        let lower = shortened(&candidate, 300).to_lowercase();
+        let distance = strsim::osa_distance(&typed, &lower);
+        if distance <= (typed.len() / 4).clamp(2, 5) || (typed.len() > 2 && lower.contains(&typed))
+        {
+            near.push((distance, candidate));
+        }
+    }
+    near.sort();
+    near.dedup();
+    near.into_iter()
+        .take(3)
+        .map(|(_, candidate)| candidate)
+        .collect()
+}
+
+pub fn did_you_mean(
+    typed: &str,
+    candidates: impl IntoIterator<Item = impl Display>,
+) -> Option<String> {
+    let near = nearest(typed, candidates);
+    (!near.is_empty()).then(|| format!("did you mean {}?", any_of(near.iter().map(quoted))))
+}
+
+/// The choice that `typed` names in any letter case, or an error that says what `what` can be.
+pub fn choose<T: Display + Clone>(typed: &str, choices: &[T], what: &str) -> Result<T, Error> {
+    let typed = typed.trim();
+    let exact = choices.iter().find(|choice| choice.to_string() == typed);
+    let found = exact.or_else(|| {
+        choices
+            .iter()
+            .find(|choice| choice.to_string().eq_ignore_ascii_case(typed))
+    });
+    found.cloned().ok_or_else(|| {
+        let mut error = Error::new(format!("`{typed}` is not {what}"));
+        error.help.extend(did_you_mean(typed, choices));
+        error.help(format!("the choices are: {}", any_of(choices)))
+    })
+}
+
+/// `text` with the characters that could steer a terminal or reorder a line spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    spelt_out(text, |c| c.escape_default().to_string())
+}
+
+/// As [`printable`], in another notation.
+pub fn spelt_out(text: &str, spell: fn(char) -> String) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars()
+        .map(|c| if steers(c) { spell(c) } else { c.to_string() })
+        .collect()
+}

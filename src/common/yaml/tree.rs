@@ -1,0 +1,492 @@
+//! Builds values from the parser's events.
+
+use super::outline::{Outline, STAND_IN};
+use super::{Data, Entry, Span, Value, go_syntax, line_at, scalar};
+use crate::common::limits::{self, Limit};
+use crate::common::{Error, Result};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle};
+use std::collections::HashMap;
+use std::ops::Range;
+
+const NO_BREAK_SPACE: char = '\u{a0}';
+
+/// Why text cannot be read. The cause never quotes the text, which may hold a secret.
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub offset: usize,
+    pub cause: String,
+    pub(super) is_touching_comment: bool,
+}
+
+impl SyntaxError {
+    pub fn new(offset: usize, cause: impl Into<String>) -> Self {
+        Self {
+            offset,
+            cause: cause.into(),
+            is_touching_comment: false,
+        }
+    }
+
+    pub fn in_file(&self, path: &str, text: &str) -> Error {
+        let line = line_at(text, self.offset);
+        let error = Error::at(format!("{path}:{line}"), self.cause.as_str());
+        // The parser may notice only on the next line.
+        match text
+            .lines()
+            .zip(1..)
+            .skip(line.saturating_sub(2))
+            .take(2)
+            .find(|(text, _)| text.contains(NO_BREAK_SPACE))
+        {
+            Some((_, line)) => error.help(format!(
+                "line {line} has a no-break space, as text from a web page may; retype it"
+            )),
+            None => error,
+        }
+    }
+}
+
+/// The documents of a file that a person or `oc` wrote: a YAML stream, or JSON values one after another.
+/// Unlike the operator, this refuses a repeated key, which usually means two files were joined without `---`.
+pub fn read_stream(text: &str, path: &str) -> Result<Vec<Value>> {
+    let mut builder = Builder::new(text, limits::DUMP_VALUES);
+    let (json, fault) = json_values(text);
+    let whole = 0..text.len();
+    let parts = if fault.is_none() && text.trim_start().starts_with('{') {
+        json
+    } else {
+        vec![whole]
+    };
+    let mut documents = Vec::new();
+    for part in parts {
+        let mut events = builder.start(part, Dialect::Standard);
+        while let Some(document) = builder
+            .document(&mut events)
+            .map_err(|fault| fault.in_file(path, text))?
+        {
+            documents.push(document);
+        }
+    }
+    documents.retain(|document| !document.is_null());
+    Ok(documents)
+}
+
+/// Where each of the leading JSON values lies, and why there are no more.
+pub fn json_values(text: &str) -> (Vec<Range<usize>>, Option<SyntaxError>) {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    let mut ranges = Vec::new();
+    loop {
+        let start = text.len()
+            - text[stream.byte_offset()..]
+                .trim_start_matches([' ', '\t', '\r', '\n'])
+                .len();
+        match stream.next() {
+            None => return (ranges, None),
+            Some(Ok(_)) => ranges.push(start..stream.byte_offset()),
+            Some(Err(error)) => {
+                let offset = text
+                    .split_inclusive('\n')
+                    .take(error.line().saturating_sub(1))
+                    .map(str::len)
+                    .sum();
+                let cause = format!(
+                    "text that starts with `{{` is read as JSON, and this is not JSON: {error}"
+                );
+                return (ranges, Some(SyntaxError::new(offset, cause)));
+            }
+        }
+    }
+}
+
+type Events<'a> = Parser<'a, StrInput<'a>>;
+
+/// How much a value holds once its aliases are expanded.
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    values: u64,
+    bytes: u64,
+}
+
+/// A value that is built once and used again, with what each use counts towards the limits.
+pub struct Block {
+    data: Data,
+    weight: Weight,
+    height: u64,
+}
+
+impl Block {
+    pub fn values(&self) -> u64 {
+        self.weight.values
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// A manifest in YAML.
+    Go,
+    /// A manifest that is known to be valid JSON.
+    Json,
+    /// Any other file.
+    Standard,
+}
+
+pub struct Builder<'t> {
+    text: &'t str,
+    most_values: Limit,
+    dialect: Dialect,
+    in_flow: bool,
+    /// Where the part being parsed starts in the whole text.
+    base: usize,
+    /// The items and entries of all open collections, so that each finished one takes a single allocation.
+    items: Vec<Value>,
+    entries: Vec<Entry>,
+    anchors: HashMap<usize, Block>,
+    /// Set if `text` is an outline, with how many of its blocks have been put back.
+    outline: Option<(&'t Outline, usize)>,
+    total: Weight,
+    aliased: Weight,
+    deepest: u64,
+}
+
+impl<'t> Builder<'t> {
+    pub fn new(text: &'t str, most_values: Limit) -> Self {
+        let (total, aliased) = Default::default();
+        let (items, entries, anchors) = Default::default();
+        Self {
+            text,
+            most_values,
+            dialect: Dialect::Standard,
+            in_flow: false,
+            base: 0,
+            items,
+            entries,
+            anchors,
+            outline: None,
+            total,
+            aliased,
+            deepest: 0,
+        }
+    }
+
+    pub fn of_outline(outline: &'t Outline) -> Self {
+        Self {
+            outline: Some((outline, 0)),
+            ..Self::new(&outline.text, limits::MANIFEST_VALUES)
+        }
+    }
+
+    /// The part of an outline's one document that `choose` picks. It counts as much as the whole.
+    pub fn block(outline: &'t Outline, choose: fn(&Value) -> Option<Value>) -> Option<Block> {
+        let mut builder = Self::of_outline(outline);
+        let mut events = builder.start(0..outline.text.len(), Dialect::Go);
+        let data = choose(&builder.document(&mut events).ok()??)?.data;
+        builder.is_whole().then_some(Block {
+            data,
+            weight: builder.total,
+            height: builder.deepest,
+        })
+    }
+
+    /// False if a stand-in was not met as a value, as when it lies inside a string.
+    pub fn is_whole(&self) -> bool {
+        self.outline
+            .is_none_or(|(outline, used)| used == outline.cuts.len())
+    }
+
+    pub fn place(&self, span: Span) -> Span {
+        self.outline
+            .map_or(span, |(outline, _)| outline.place(span))
+    }
+
+    pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
+        (self.base, self.dialect) = (part.start, dialect);
+        let options = granit_parser::options! {
+            bom_inside_document_as_content: true,
+            block_scalar_eof_without_line_feed: true,
+            block_scalar_indent_at_least_one: true,
+            flow_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
+            block_nesting_limit: 2 * limits::NESTING.most as usize + 1024,
+        };
+        Parser::new_from_str_with_options(&self.text[part], options)
+    }
+
+    /// The next document. Nothing after its last value is read, as in Go.
+    pub fn document(&mut self, events: &mut Events<'_>) -> Result<Option<Value>, SyntaxError> {
+        self.anchors.clear();
+        loop {
+            match self.next(events)? {
+                (Event::StreamEnd { .. }, _) => return Ok(None),
+                (
+                    Event::StreamStart { .. }
+                    | Event::DocumentStart { .. }
+                    | Event::DocumentEnd { .. },
+                    _,
+                ) => {}
+                (event, span) => return self.value(events, event, span, 0).map(Some),
+            }
+        }
+    }
+
+    #[inline]
+    fn next<'a>(&self, events: &mut Events<'a>) -> Result<(Event<'a>, Span), SyntaxError> {
+        let offset =
+            |marker: &granit_parser::Marker| self.base + marker.byte_offset().unwrap_or_default();
+        match events.next_event() {
+            Some(Ok((event, span))) => {
+                Ok((event, Span::new(offset(&span.start)..offset(&span.end))))
+            }
+            Some(Err(error)) => {
+                let is_touching_comment = matches!(error.kind(), ErrorKind::CommentNotSeparated);
+                Err(SyntaxError {
+                    is_touching_comment,
+                    ..SyntaxError::new(
+                        self.text.floor_char_boundary(offset(error.marker())),
+                        error.info(),
+                    )
+                })
+            }
+            None => Err(SyntaxError::new(self.base, "the text ends too soon")),
+        }
+    }
+
+    #[inline]
+    fn value(
+        &mut self,
+        events: &mut Events<'_>,
+        event: Event<'_>,
+        span: Span,
+        depth: u64,
+    ) -> Result<Value, SyntaxError> {
+        let value = self.node(events, event, span, depth)?;
+        match value.data {
+            Data::Float(number) if !number.is_finite() => {
+                Err(at(span, "JSON has no infinity or NaN; quote it"))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn node(
+        &mut self,
+        events: &mut Events<'_>,
+        event: Event<'_>,
+        span: Span,
+        depth: u64,
+    ) -> Result<Value, SyntaxError> {
+        let (before, anchor) = (self.total, event.anchor_id());
+        let deepest_outside = std::mem::replace(&mut self.deepest, depth);
+        self.total.values += 1;
+        self.check_limits(span)?;
+        let data = match event {
+            Event::Scalar { value, .. }
+                if value == STAND_IN
+                    && let Some(block) = self.cut_at(span) =>
+            {
+                self.total.values += block.weight.values;
+                self.deepest += block.height;
+                self.check_limits(span)?;
+                block.data.clone()
+            }
+            Event::Scalar {
+                value, style, tag, ..
+            } => {
+                self.total.bytes += value.len() as u64;
+                self.refuse(span, |text| {
+                    go_syntax::refused_scalar(text.get(span.range())?, style, self.in_flow)
+                })?;
+                match (tag, style) {
+                    (Some(tag), _) => {
+                        let name = tag
+                            .suffix_in_namespace("tag:yaml.org,2002:")
+                            .unwrap_or_default();
+                        scalar::tagged(&value, &name).map_err(|cause| at(span, cause))?
+                    }
+                    (None, ScalarStyle::Plain { .. }) => scalar::plain(&value),
+                    (None, _) => Data::Text(value.as_ref().into()),
+                }
+            }
+            Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
+                let outside =
+                    std::mem::replace(&mut self.in_flow, matches!(style, StructureStyle::Flow));
+                let is_list = matches!(event, Event::SequenceStart { .. });
+                let data = if is_list {
+                    self.list(events, depth + 1)?
+                } else {
+                    self.map(events, depth + 1)?
+                };
+                self.in_flow = outside;
+                data
+            }
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            _ => return Err(at(span, "expected a value")),
+        };
+        if let Some(anchor) = anchor {
+            if self.outline.is_some() {
+                return Err(at(span, "an anchor may reach across the edge of a block"));
+            }
+            let weight = Weight {
+                values: self.total.values - before.values,
+                bytes: self.total.bytes - before.bytes,
+            };
+            self.anchors.insert(
+                anchor,
+                Block {
+                    data: data.clone(),
+                    weight,
+                    height: self.deepest - depth,
+                },
+            );
+        }
+        self.deepest = self.deepest.max(deepest_outside);
+        Ok(Value {
+            data,
+            span: self.place(span),
+        })
+    }
+
+    fn cut_at(&mut self, span: Span) -> Option<&'t Block> {
+        let (outline, used) = self.outline.as_mut().filter(|_| !self.in_flow)?;
+        let cut = outline
+            .cuts
+            .get(*used)
+            .filter(|cut| cut.at == span.range().start)?;
+        *used += 1;
+        Some(&cut.block)
+    }
+
+    fn refuse(
+        &self,
+        span: Span,
+        objection: impl FnOnce(&str) -> Option<&'static str>,
+    ) -> Result<(), SyntaxError> {
+        (self.dialect == Dialect::Go)
+            .then(|| objection(self.text))
+            .flatten()
+            .map_or(Ok(()), |cause| Err(at(span, cause)))
+    }
+
+    fn check_limits(&self, span: Span) -> Result<(), SyntaxError> {
+        let amounts = [
+            (self.most_values, self.total.values),
+            (limits::NESTING, self.deepest),
+            (limits::ALIAS_BYTES, self.aliased.bytes),
+        ];
+        match amounts.iter().find(|(limit, amount)| *amount > limit.most) {
+            Some((limit, _)) => Err(at(span, limit.refusal())),
+            None => Ok(()),
+        }
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<Data, SyntaxError> {
+        let Block {
+            data,
+            weight,
+            height,
+        } = self
+            .anchors
+            .get(&anchor)
+            .ok_or_else(|| at(span, "an anchor contains itself"))?;
+        for sum in [&mut self.total, &mut self.aliased] {
+            sum.values += weight.values;
+            sum.bytes += weight.bytes;
+        }
+        self.deepest += height;
+        self.check_limits(span)?;
+        // go-yaml's own guard: the share that aliases may have falls from 99% as the document grows.
+        let (total, aliased) = (self.total.values as f64, self.aliased.values as f64);
+        let share = 0.99 - 0.89 * ((total - 4e5) / 36e5).clamp(0.0, 1.0);
+        if total > 1000.0 && aliased > total * share {
+            return Err(at(
+                span,
+                "aliases expand past the limit that the operator's YAML library sets",
+            ));
+        }
+        Ok(data.clone())
+    }
+
+    fn list(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, SyntaxError> {
+        let from = self.items.len();
+        loop {
+            match self.next(events)? {
+                (Event::SequenceEnd { .. }, _) => {
+                    return Ok(Data::List(self.items.drain(from..).collect()));
+                }
+                (event, span) => {
+                    self.refuse(span, |text| {
+                        go_syntax::refused_item(
+                            text.get(..span.range().start).filter(|_| !self.in_flow)?,
+                        )
+                    })?;
+                    let item = self.value(events, event, span, depth)?;
+                    self.items.push(item);
+                }
+            }
+        }
+    }
+
+    fn map(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, SyntaxError> {
+        let from = self.entries.len();
+        let mut merged = Vec::new();
+        loop {
+            let (event, key_span) = self.next(events)?;
+            let merges = match &event {
+                Event::MappingEnd { .. } => break,
+                Event::Scalar {
+                    value, style, tag, ..
+                } if value == "<<" => match tag {
+                    Some(tag) => tag.suffix() == "merge",
+                    None => matches!(style, ScalarStyle::Plain { .. }),
+                },
+                _ => false,
+            };
+            let key = scalar::key(self.node(events, event, key_span, depth)?.data);
+            let key = key.ok_or_else(|| at(key_span, "a key cannot be null, a list or a map"))?;
+            if self.dialect == Dialect::Standard && key.starts_with(NO_BREAK_SPACE) {
+                return Err(at(key_span, "this key is not indented with plain spaces"));
+            }
+            let (event, span) = self.next(events)?;
+            let value = self.value(events, event, span, depth)?;
+            if !merges {
+                self.entries.push(Entry {
+                    key,
+                    key_span: self.place(key_span),
+                    value,
+                });
+                continue;
+            }
+            let sources = if value.is_list() {
+                value.items()
+            } else {
+                std::slice::from_ref(&value)
+            };
+            if !sources.iter().all(Value::is_map) {
+                return Err(at(key_span, "`<<` takes a map or a list of maps"));
+            }
+            // Go merges where the key stands, over what came before. The standard lets a map's own keys win.
+            let target = if self.dialect == Dialect::Standard {
+                &mut merged
+            } else {
+                &mut self.entries
+            };
+            target.extend(sources.iter().rev().flat_map(Value::entries).cloned());
+        }
+        if self.dialect == Dialect::Standard {
+            self.entries[from..].sort_by(|a, b| a.key.cmp(&b.key));
+            if let Some(pair) = self.entries[from..]
+                .windows(2)
+                .find(|pair| pair[0].key == pair[1].key)
+            {
+                return Err(at(
+                    pair[1].key_span,
+                    "this key is repeated; is a `---` missing between two objects?",
+                ));
+            }
+            self.entries.splice(from..from, merged);
+        }
+        Ok(Data::map_of(&mut self.entries, from))
+    }
+}
+
+fn at(span: Span, cause: impl Into<String>) -> SyntaxError {
+    SyntaxError::new(span.range().start, cause)
+}

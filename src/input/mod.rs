@@ -1,0 +1,7 @@
+//! Turns what users hold (folders, archives, registries and dumps) into payloads, clusters and
+//! bundles.
+
+pub mod bundle;
+pub mod cluster;
+pub mod payload;
+pub mod source;

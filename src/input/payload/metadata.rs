@@ -1,0 +1,110 @@
+//! `release-metadata` and `image-references`.
+
+use super::{File, Location};
+use crate::common::yaml::{ManifestText, Value, line_at};
+use crate::common::{Error, Result};
+use crate::input::source::{self, Contents};
+use semver::Version;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub struct Metadata {
+    pub version: Version,
+    pub version_location: Location,
+    pub previous: Vec<String>,
+    pub image_stream: Value,
+}
+
+impl Metadata {
+    pub fn read(contents: &Contents) -> Result<Self> {
+        let (file, metadata) = document(contents, source::METADATA)?;
+        // The operator reads this one file as JSON alone.
+        serde_json::from_str::<serde::de::IgnoredAny>(&file.content.text).map_err(|error| {
+            Error::at(
+                format!("{}:{}", file.path, error.line()),
+                "this must be JSON",
+            )
+        })?;
+        if metadata["kind"].text() != "cincinnati-metadata-v0" {
+            return Err(refusal(
+                &file,
+                &metadata["kind"],
+                "`kind` must be cincinnati-metadata-v0".into(),
+            ));
+        }
+        let written = &metadata["version"];
+        let version = Version::parse(written.text()).map_err(|_| {
+            refusal(
+                &file,
+                written,
+                "`version` must be a semantic version, such as 4.18.3".into(),
+            )
+        })?;
+
+        let (references, image_stream) = document(contents, source::IMAGE_REFERENCES)?;
+        if image_stream["kind"].text() != "ImageStream" {
+            return Err(refusal(
+                &references,
+                &image_stream["kind"],
+                "this must be an ImageStream".into(),
+            ));
+        }
+        let name = image_stream.at("metadata.name");
+        if name != written {
+            let cause = format!(
+                "`metadata.name` is `{name}`, and must be the version in release-metadata, {version}"
+            );
+            return Err(refusal(&references, name, cause));
+        }
+        let previous = metadata["previous"].texts().map(String::from).collect();
+        Ok(Self {
+            version,
+            version_location: file.location(written.span.range().start),
+            previous,
+            image_stream,
+        })
+    }
+}
+
+/// What each tag of an ImageStream points to.
+pub fn images(image_stream: &Value) -> BTreeMap<String, String> {
+    let tags = image_stream.at("spec.tags").items().iter();
+    tags.filter_map(|tag| {
+        Some((
+            tag["name"].text().into(),
+            tag.at("from.name").non_empty_text()?.into(),
+        ))
+    })
+    .collect()
+}
+
+fn document(contents: &Contents, name: &str) -> Result<(Arc<File>, Value)> {
+    let Some(found) = contents.release.iter().find(|file| file.name == name) else {
+        let cause = format!("it has no {}/{name}", source::RELEASE_FOLDER);
+        return Err(Error::at(&contents.origin.given, cause).help(source::WHOLE_PAYLOAD_ADVICE));
+    };
+    let content = ManifestText::parse(found.bytes.clone());
+    let documents = content
+        .documents
+        .as_ref()
+        .map_err(|fault| fault.in_file(&found.path, &content.text))?;
+    let value = documents
+        .first()
+        .map(|document| document.value.clone())
+        .unwrap_or_default();
+    Ok((
+        File::new(name.into(), found.path.clone(), false, Arc::new(content)),
+        value,
+    ))
+}
+
+fn refusal(file: &File, value: &Value, cause: String) -> Error {
+    Error::at(
+        format!(
+            "{}:{}",
+            file.path,
+            line_at(&file.content.text, value.span.range().start)
+        ),
+        cause,
+    )
+}

@@ -1,0 +1,148 @@
+//! What the common kinds of object say, for manifests and generated objects alike.
+
+use crate::common::resource::{ResourceId, kind};
+use crate::common::yaml::Value;
+
+/// Where a workload keeps its pod template.
+pub fn pod_template_path(id: &ResourceId) -> Option<&'static str> {
+    if id.is(kind::CRON_JOB) {
+        return Some("spec.jobTemplate.spec.template");
+    }
+    id.is_any(&[
+        kind::DEPLOYMENT,
+        kind::DAEMON_SET,
+        kind::STATEFUL_SET,
+        kind::JOB,
+    ])
+    .then_some("spec.template")
+}
+
+pub fn pod_template<'a>(id: &ResourceId, object: &'a Value) -> Option<&'a Value> {
+    pod_template_path(id).map(|path| object.at(path))
+}
+
+/// Another object that an object names, and the value that names it.
+pub struct Use<'a> {
+    pub id: ResourceId,
+    pub named_by: &'a Value,
+}
+
+pub fn service_account<'a>(namespace: &str, template: &'a Value) -> Use<'a> {
+    let pod = &template["spec"];
+    let name = if pod["serviceAccountName"].is_empty() {
+        &pod["serviceAccount"]
+    } else {
+        &pod["serviceAccountName"]
+    };
+    let id = ResourceId::new(
+        kind::SERVICE_ACCOUNT,
+        namespace,
+        name.non_empty_text().unwrap_or("default"),
+    );
+    Use { id, named_by: name }
+}
+
+/// The ConfigMaps and Secrets in a pod's volumes, each with whether it is optional.
+pub fn volumes<'a>(namespace: &str, template: &'a Value) -> Vec<(Use<'a>, bool)> {
+    let volumes = template.at("spec.volumes").items().iter();
+    let sources = volumes.flat_map(|volume| {
+        volume
+            .at("projected.sources")
+            .items()
+            .iter()
+            .chain([volume])
+    });
+    let mut found = Vec::new();
+    for source in sources {
+        for (key, kind) in [("configMap", kind::CONFIG_MAP), ("secret", kind::SECRET)] {
+            if let Some(name) = source[key]
+                .get("secretName")
+                .or_else(|| source[key].get("name"))
+            {
+                let id = ResourceId::new(kind, namespace, name.text());
+                found.push((
+                    Use { id, named_by: name },
+                    source[key]["optional"].is_true(),
+                ));
+            }
+        }
+    }
+    found
+}
+
+/// The role that a binding grants.
+pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
+    let reference = id.is_any(kind::BINDINGS).then(|| &binding["roleRef"])?;
+    let name = &reference["name"];
+    let role = match reference["kind"].text() {
+        "Role" => ResourceId::new(kind::ROLE, &id.namespace, name.text()),
+        _ => ResourceId::new(kind::CLUSTER_ROLE, "", name.text()),
+    };
+    Some(Use {
+        id: role,
+        named_by: name,
+    })
+}
+
+/// The ServiceAccounts that a binding names.
+pub fn bound_accounts<'a>(
+    id: &'a ResourceId,
+    binding: &'a Value,
+) -> impl Iterator<Item = ResourceId> + 'a {
+    let subjects = if id.is_any(kind::BINDINGS) {
+        binding["subjects"].items()
+    } else {
+        &[]
+    };
+    subjects
+        .iter()
+        .filter(|subject| subject["kind"].text() == "ServiceAccount")
+        .map(|subject| {
+            let namespace = subject["namespace"]
+                .non_empty_text()
+                .unwrap_or(&id.namespace);
+            ResourceId::new(kind::SERVICE_ACCOUNT, namespace, subject["name"].text())
+        })
+}
+
+pub fn has_labels(labels: &Value, wanted: &Value) -> bool {
+    wanted
+        .entries()
+        .iter()
+        .all(|entry| labels[&entry.key] == entry.value)
+}
+
+/// Whether a label selector matches.
+pub fn selects(selector: &Value, labels: &Value) -> bool {
+    let holds = |expression: &Value| {
+        let label = labels.get(expression["key"].text());
+        let listed = label.is_some_and(|label| expression["values"].items().contains(label));
+        match expression["operator"].text() {
+            "In" => listed,
+            "NotIn" => !listed,
+            "Exists" => label.is_some(),
+            _ => label.is_none(),
+        }
+    };
+    has_labels(labels, &selector["matchLabels"])
+        && selector["matchExpressions"].items().iter().all(holds)
+}
+
+/// A CRD's schema for one version.
+pub fn schema<'a>(definition: &'a Value, version: &str) -> &'a Value {
+    definition
+        .at("spec.versions")
+        .find("name", version)
+        .at("schema.openAPIV3Schema")
+}
+
+/// The schema of one field of an object: null if it may hold anything, none if the server prunes it.
+pub fn field_schema<'a>(schema: &'a Value, key: &str) -> Option<&'a Value> {
+    let others = &schema["additionalProperties"];
+    let takes_others = others.is_map()
+        || others.is_true()
+        || schema["x-kubernetes-preserve-unknown-fields"].is_true();
+    schema["properties"]
+        .get(key)
+        .or(takes_others.then_some(others))
+}

@@ -1,0 +1,140 @@
+//! A folder, archive or registry to named bytes.
+
+mod access;
+mod archive;
+pub mod dump;
+mod form;
+mod image;
+mod layer;
+mod local_image;
+mod reference;
+mod registry;
+mod tree;
+
+pub use access::{Access, OnProgress, Progress};
+pub use form::holds_payload;
+pub use reference::expansion;
+
+use crate::common::{Error, Result};
+use reference::Address;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub const OWN_FOLDER: &str = "manifests";
+pub const RELEASE_FOLDER: &str = "release-manifests";
+pub const METADATA: &str = "release-metadata";
+pub const IMAGE_REFERENCES: &str = "image-references";
+
+/// How to get a whole payload, for every message about one that is not.
+pub const WHOLE_PAYLOAD_ADVICE: &str = "give the pull spec, or run `mkdir -p p/manifests p/release-manifests && \
+    oc image extract IMAGE --path /manifests/:p/manifests --path /release-manifests/:p/release-manifests`";
+
+pub struct NamedBytes {
+    pub name: String,
+    /// Where a person finds it.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub given: String,
+    pub digest: Option<String>,
+    pub pull_spec: Option<String>,
+    /// Shaped as `oc adm release extract` leaves it.
+    pub flat: bool,
+    /// The folders that were put on it, by tag.
+    pub overlays: BTreeMap<String, PathBuf>,
+}
+
+/// The two folders of a release image.
+pub struct Contents {
+    pub origin: Origin,
+    pub own: Option<Vec<NamedBytes>>,
+    pub release: Vec<NamedBytes>,
+}
+
+impl Contents {
+    /// From files named by their path in the image. `prefix` is what a person needs before that path to find them.
+    pub fn from_image_paths(
+        origin: Origin,
+        prefix: &str,
+        files: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) -> Self {
+        let mut contents = Self {
+            origin,
+            own: None,
+            release: Vec::new(),
+        };
+        for (path, bytes) in files {
+            let (folder, name) = split_path(&path);
+            let file = NamedBytes {
+                name: name.into(),
+                path: format!("{prefix}{path}"),
+                bytes,
+            };
+            let folder = if folder == OWN_FOLDER {
+                contents.own.get_or_insert_default()
+            } else {
+                &mut contents.release
+            };
+            folder.push(file);
+        }
+        contents
+    }
+}
+
+pub fn is_manifest_name(name: &str) -> bool {
+    [".yaml", ".yml", ".json"]
+        .iter()
+        .any(|extension| name.ends_with(extension))
+}
+
+fn is_payload_file(name: &str) -> bool {
+    is_manifest_name(name) || name == METADATA || name == IMAGE_REFERENCES
+}
+
+/// The folder, without its last slash, and the name.
+fn split_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// Reads a payload in any form.
+pub fn read(given: &str, access: &Access, on_progress: OnProgress<'_>) -> Result<Contents> {
+    let mut contents = match Address::parse(given, access)? {
+        Address::Path { path, tag } => form::read(Path::new(&path), tag.as_deref(), access)?,
+        Address::Mirrored {
+            repository,
+            reference,
+        } => {
+            let folder = access.dir.as_deref().unwrap_or(Path::new("."));
+            form::read_mirrored(folder, &repository, &reference, access)?
+        }
+        Address::Registry(image) => registry::pull(&image, access, on_progress)?,
+    };
+    contents.origin.given = given.into();
+    Ok(contents)
+}
+
+/// The files directly in an operator's `manifests/` folder.
+pub fn read_overlay(folder: &Path) -> Result<Vec<NamedBytes>> {
+    if !folder.is_dir() {
+        return Err(Error::at(
+            folder.display(),
+            "an overlay is an operator's manifests/ folder, and this is no folder",
+        ));
+    }
+    let tree = tree::Tree::folder(folder, 1)?;
+    let wanted = tree
+        .paths()
+        .filter(|name| is_manifest_name(name) || *name == IMAGE_REFERENCES);
+    let files = tree.read_files(wanted.collect())?;
+    Ok(files
+        .into_iter()
+        .map(|(name, bytes)| NamedBytes {
+            path: tree.display(&name),
+            name,
+            bytes,
+        })
+        .collect())
+}

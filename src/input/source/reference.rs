@@ -1,0 +1,209 @@
+//! What a payload argument names.
+
+use super::Access;
+use crate::common::{Error, Result};
+use regex_lite::Regex;
+use std::fmt;
+use std::path::Path;
+
+const RELEASES: &str = "quay.io/openshift-release-dev/ocp-release";
+const LOCAL_TRANSPORTS: [&str; 4] = ["oci:", "oci-archive:", "docker-archive:", "dir:"];
+
+pub enum Address {
+    Path {
+        path: String,
+        tag: Option<String>,
+    },
+    Mirrored {
+        repository: String,
+        reference: Reference,
+    },
+    Registry(ImageName),
+}
+
+/// A SHA-256 digest. Being checked, it is safe in a path or URL.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Digest(String);
+
+impl Digest {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(crate::common::files::sha256(bytes))
+    }
+
+    pub fn hex(&self) -> &str {
+        &self.0
+    }
+
+    pub fn check(&self, actual_hex: &str, place: impl fmt::Display) -> Result<()> {
+        if actual_hex == self.0 {
+            return Ok(());
+        }
+        let cause =
+            format!("wrong digest: expected {self}, and the content is sha256:{actual_hex}");
+        Err(Error::at(place, cause)
+            .help("this copy of the image is damaged or was altered; get it again"))
+    }
+}
+
+impl TryFrom<String> for Digest {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_hex = |hex: &&str| {
+            hex.len() == 64
+                && hex
+                    .bytes()
+                    .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+        };
+        let hex = text.strip_prefix("sha256:").filter(is_hex);
+        hex.map(|hex| Self(hex.into()))
+            .ok_or_else(|| "a digest is `sha256:` and 64 lower-case hex digits".into())
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "sha256:{}", self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reference {
+    Tag(String),
+    Digest(Digest),
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tag(tag) => tag.fmt(f),
+            Self::Digest(digest) => digest.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImageName {
+    pub host: String,
+    pub repository: String,
+    pub reference: Reference,
+}
+
+impl ImageName {
+    /// `None` for text that is not shaped like `HOST/REPO:TAG` or `HOST/REPO@DIGEST`.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        let is_host = |host: &str| {
+            matches(r"([\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d+)?", host)
+                && (host.contains(['.', ':']) || host == "localhost")
+        };
+        let Some((host, rest)) = text.split_once('/').filter(|(host, _)| is_host(host)) else {
+            return Ok(None);
+        };
+        let parts = split_reference(rest).map_err(|cause| Error::at(text, cause))?;
+        Ok(parts.map(|(repository, reference)| Self {
+            host: host.into(),
+            repository,
+            reference,
+        }))
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.host, self.repository)
+    }
+}
+
+impl fmt::Display for ImageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = if matches!(self.reference, Reference::Tag(_)) {
+            ':'
+        } else {
+            '@'
+        };
+        write!(f, "{}{mark}{}", self.name(), self.reference)
+    }
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|regex| regex.is_match(text))
+}
+
+/// By the grammar of the OCI distribution spec. A digest wins over a tag.
+fn split_reference(text: &str) -> Result<Option<(String, Reference)>, String> {
+    const PART: &str = r"[a-z0-9]+((\.|_|__|-+)[a-z0-9]+)*";
+    let (name, digest) = text
+        .split_once('@')
+        .map_or((text, None), |(name, digest)| (name, Some(digest)));
+    let (repository, tag) = name.split_once(':').unwrap_or((name, ""));
+    if !matches(&format!("{PART}(/{PART})*"), repository) {
+        return Ok(None);
+    }
+    let reference = match digest {
+        Some(digest) => Some(Reference::Digest(digest.to_owned().try_into()?)),
+        None => matches(r"\w[\w.-]{0,127}", tag).then(|| Reference::Tag(tag.into())),
+    };
+    Ok(reference.map(|reference| (repository.into(), reference)))
+}
+
+/// The pull spec that a bare version stands for, if that is what `given` is.
+pub fn expansion(given: &str, access: &Access) -> Result<Option<String>> {
+    if Path::new(given).exists() || semver::Version::parse(given).is_err() {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "{RELEASES}:{given}-{}",
+        access.tag_architecture()?
+    )))
+}
+
+impl Address {
+    pub fn parse(given: &str, access: &Access) -> Result<Self> {
+        if Path::new(given).exists() {
+            return Ok(Self::Path {
+                path: given.into(),
+                tag: None,
+            });
+        }
+        if matches(r"(\w+://)?[^/@]*:[^/@]*@[^/]*/.*", given) {
+            return Err(Error::new("a pull spec cannot hold a password")
+                .help("give a credentials file with -a"));
+        }
+        if let Some(rest) = LOCAL_TRANSPORTS
+            .iter()
+            .find_map(|prefix| given.strip_prefix(prefix))
+        {
+            let tagged = rest.split_once(':').filter(|_| !Path::new(rest).exists());
+            let (path, tag) = tagged.map_or((rest, None), |(path, tag)| (path, Some(tag.into())));
+            return Ok(Self::Path {
+                path: path.into(),
+                tag,
+            });
+        }
+        if let Some(rest) = given.strip_prefix("file://") {
+            let parts = split_reference(rest).map_err(|cause| Error::at(given, cause))?;
+            let (repository, reference) =
+                parts.ok_or_else(|| Error::at(given, "expected file://REPO:TAG"))?;
+            return Ok(Self::Mirrored {
+                repository,
+                reference,
+            });
+        }
+        let expanded = expansion(given, access)?;
+        let spec = expanded
+            .as_deref()
+            .or(given.strip_prefix("docker://"))
+            .unwrap_or(given);
+        ImageName::parse(spec)?.map(Self::Registry).ok_or_else(|| {
+            let lacks_tag = ImageName::parse(&format!("{spec}:tag")).is_ok_and(|image| image.is_some());
+            Error::at(
+                given,
+                if lacks_tag {
+                    "no such file or folder, and a pull spec needs a tag or digest"
+                } else {
+                    "no such file or folder"
+                },
+            )
+            .help("a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3")
+        })
+    }
+}

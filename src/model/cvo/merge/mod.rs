@@ -1,0 +1,110 @@
+//! What the operator does to an object that already exists.
+
+mod defaults;
+mod injection;
+mod quantity;
+mod stored;
+mod strategy;
+mod table;
+
+pub use injection::Surroundings;
+pub use stored::stored;
+
+use crate::common::release::{Behaviour, Release};
+use crate::common::resource::{ResourceId, kind};
+use crate::common::yaml::Value;
+use crate::input::payload::annotation;
+use strategy::Strategy;
+
+/// How the operator treats a manifest's kind.
+#[derive(Clone, Copy)]
+pub enum Handler {
+    CreateOnly,
+    Typed(&'static [strategy::Field]),
+    Generic,
+}
+
+impl Handler {
+    pub fn of(manifest: &Value, release: &Release) -> Self {
+        let create_only = manifest.at("metadata.annotations")[annotation::CREATE_ONLY]
+            .text()
+            .eq_ignore_ascii_case("true");
+        if create_only && !ResourceId::of(manifest).is(kind::CLUSTER_OPERATOR) {
+            return Self::CreateOnly;
+        }
+        table::typed(manifest, release.behaves_as).map_or(Self::Generic, Self::Typed)
+    }
+}
+
+/// The object that the operator writes back in a reconciling pass, or `live` itself if it writes nothing.
+///
+/// A field that the operator would set to its default is cleared here, and [`stored`] puts the default in.
+pub fn merge(manifest: &Value, live: &Value, release: &Release) -> Value {
+    match Handler::of(manifest, release) {
+        Handler::CreateOnly => live.clone(),
+        Handler::Generic => generic(manifest, live, release),
+        Handler::Typed(fields) => {
+            let (manifest, live) = (stored::without_zeros(manifest), stored::without_zeros(live));
+            let merged = Strategy::Fields(fields).apply(&manifest, &live, release.behaves_as);
+            let merged = if ResourceId::of(&manifest).is(kind::CLUSTER_ROLE) {
+                table::aggregated(&manifest, &live, merged, release.behaves_as)
+            } else {
+                merged
+            };
+            keep_injected_ca_bundle(&live, merged, release)
+        }
+    }
+}
+
+pub fn is_body_key(key: &str) -> bool {
+    !["apiVersion", "kind", "metadata", "status"].contains(&key)
+}
+
+fn generic(manifest: &Value, live: &Value, release: &Release) -> Value {
+    let body =
+        |object: &Value| object.filter_map(|key, value| is_body_key(key).then(|| value.clone()));
+    let lacks_status = manifest.get("status").is_some() && live.get("status").is_none();
+    if release.does(Behaviour::ComparesGenericBodies)
+        && body(manifest) == body(live)
+        && !lacks_status
+    {
+        return live.clone();
+    }
+    let replaced = live.with_all(body(manifest).pairs());
+    let replaced = replaced.filter_map(|_, value| (!value.is_null()).then(|| value.clone()));
+    let paths = [
+        "metadata.labels",
+        "metadata.annotations",
+        "metadata.ownerReferences",
+    ];
+    paths
+        .iter()
+        .fold(replaced, |object, path| object.set(path, manifest.at(path)))
+}
+
+fn keep_injected_ca_bundle(live: &Value, merged: Value, release: &Release) -> Value {
+    const CONVERSION: &str = "spec.conversion.webhook.clientConfig";
+    let is_injected =
+        merged.at("metadata.annotations")[annotation::INJECT_CA_BUNDLE].text() == "true";
+    if !is_injected || !release.does(Behaviour::KeepsInjectedCaBundles) {
+        return merged;
+    }
+    // The first webhook's bundle goes to all: names play no part.
+    if let Some(first) = live["webhooks"].items().first() {
+        return merged.set(
+            "webhooks[].clientConfig.caBundle",
+            first.at("clientConfig.caBundle"),
+        );
+    }
+    let converts = merged.at("spec.conversion.strategy").text() == "Webhook";
+    if converts && merged.at(CONVERSION).is_map() && live.at(CONVERSION).is_map() {
+        return merged.set(
+            &format!("{CONVERSION}.caBundle"),
+            &live.at(CONVERSION)["caBundle"],
+        );
+    }
+    merged
+}
+
+#[cfg(test)]
+mod tests;

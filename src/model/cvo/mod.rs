@@ -1,0 +1,23 @@
+//! The model of the operator. Everything here is pure.
+
+mod capabilities;
+mod exposure;
+mod gates;
+mod loaded;
+pub mod merge;
+mod preconditions;
+mod progress;
+mod selection;
+mod stuck;
+mod task_graph;
+mod transition;
+
+pub use capabilities::{CapabilityState, Cause, Gain, Leg};
+pub use exposure::{Exposure, exposures};
+pub use loaded::{Loaded, Running, Skipped, Task};
+pub use preconditions::{Precondition, refusals};
+pub use progress::{Outcome, outcomes};
+pub use selection::major_version_problem;
+pub use stuck::Standing;
+pub use task_graph::{Mode, TaskGraph};
+pub use transition::{Hop, Transition, Trigger};

@@ -1,0 +1,5 @@
+//! Models of the cluster-version operator, the API server and OLM. Everything here is pure.
+
+pub mod cvo;
+pub mod olm;
+pub mod wiring;
