@@ -8,9 +8,11 @@ mod memo;
 mod place;
 pub mod release;
 pub mod resource;
+mod source_map;
 pub mod words;
 pub mod yaml;
 
 pub use error::{Error, Failure, Result};
 pub use memo::Memo;
 pub use place::Place;
+pub use source_map::{Filler, SourceMap};

@@ -24,7 +24,7 @@ impl Dependency {
             Named::At(span) => span,
             Named::Under(path) => user.object.at(path).span,
         };
-        user.location(span, format!("needs {}", self.id.short()))
+        user.at_span(span, format!("needs {}", self.id.short()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Cuts a manifest file into documents as Kubernetes' YAML-or-JSON decoder does.
 
-use super::outline::{Outline, Schemas};
+use super::outline::Outline;
+use super::schemas::Schemas;
 use super::tree::{Builder, Dialect, json_values};
 use super::{Span, SyntaxError, Value, go_syntax};
 use crate::common::limits;
@@ -28,7 +29,16 @@ impl ManifestText {
         Self::parse_sharing(bytes, None)
     }
 
-    /// The values inside a shared schema have no spans.
+    /// Holds a text without parsing it.
+    pub fn unparsed(text: String) -> Self {
+        Self {
+            text,
+            documents: Ok(Vec::new()),
+            json_fault: None,
+        }
+    }
+
+    /// Parses a file, and takes each block of a CRD's schema from `schemas` if it is there.
     pub fn parse_sharing(mut bytes: Vec<u8>, schemas: Option<&mut Schemas>) -> Self {
         // The decoder's line reader ends every line, which shows in a block scalar at the end of a file.
         if bytes.last() != Some(&b'\n') {
@@ -95,7 +105,7 @@ fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Docume
         bytes_read += text.len() as u64;
         if bytes_read > limits::MANIFEST_FILE.most {
             let cause = "past this tool's limit on comments with no space before them, though the operator reads them";
-            return Err(SyntaxError::new(fault.offset, cause));
+            return Err(SyntaxError::past_limit(fault.offset, cause));
         }
         let length = text[fault.offset..].find(['\r', '\n']).unwrap_or(1);
         text.to_mut()

@@ -5,14 +5,15 @@ mod manifest_file;
 mod outline;
 mod path;
 mod scalar;
+mod schemas;
 mod tree;
 mod typing;
 mod value;
 pub mod versioned;
 
 pub use manifest_file::{Document, ManifestText};
-pub use outline::Schemas;
 pub use path::{FieldPath, Segment};
+pub use schemas::Schemas;
 pub use tree::{SyntaxError, read_stream};
 pub use value::{Data, Entry, Span, Value, line_at};
 

@@ -1,6 +1,6 @@
 //! Builds values from the parser's events.
 
-use super::outline::{Outline, STAND_IN};
+use super::outline::{Block, Outline, STAND_IN, Weight};
 use super::{Data, Entry, Span, Value, go_syntax, line_at, scalar};
 use crate::common::limits::{self, Limit};
 use crate::common::{Error, Result};
@@ -9,12 +9,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 const NO_BREAK_SPACE: char = '\u{a0}';
+/// No user sees this, since the file is then parsed whole.
+const ANCHOR_IN_OUTLINE: &str = "an anchor may reach across the edge of a block";
 
 /// Why text cannot be read. The cause never quotes the text, which may hold a secret.
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub offset: usize,
     pub cause: String,
+    /// This tool gave up, where the operator might not.
+    pub is_past_limit: bool,
     pub(super) is_touching_comment: bool,
 }
 
@@ -23,7 +27,16 @@ impl SyntaxError {
         Self {
             offset,
             cause: cause.into(),
+            is_past_limit: false,
             is_touching_comment: false,
+        }
+    }
+
+    /// Makes an error about a limit of this tool's own.
+    pub fn past_limit(offset: usize, cause: impl Into<String>) -> Self {
+        Self {
+            is_past_limit: true,
+            ..Self::new(offset, cause)
         }
     }
 
@@ -100,26 +113,6 @@ pub fn json_values(text: &str) -> (Vec<Range<usize>>, Option<SyntaxError>) {
 
 type Events<'a> = Parser<'a, StrInput<'a>>;
 
-/// How much a value holds once its aliases are expanded.
-#[derive(Clone, Copy, Default)]
-struct Weight {
-    values: u64,
-    bytes: u64,
-}
-
-/// A value that is built once and used again, with what each use counts towards the limits.
-pub struct Block {
-    data: Data,
-    weight: Weight,
-    height: u64,
-}
-
-impl Block {
-    pub fn values(&self) -> u64 {
-        self.weight.values
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     /// A manifest in YAML.
@@ -141,8 +134,10 @@ pub struct Builder<'t> {
     items: Vec<Value>,
     entries: Vec<Entry>,
     anchors: HashMap<usize, Block>,
-    /// Set if `text` is an outline, with how many of its blocks have been put back.
-    outline: Option<(&'t Outline, usize)>,
+    /// This is set if `text` is an outline.
+    outline: Option<&'t Outline>,
+    /// How many of the outline's blocks have been put back.
+    cuts_restored: usize,
     total: Weight,
     aliased: Weight,
     deepest: u64,
@@ -150,36 +145,40 @@ pub struct Builder<'t> {
 
 impl<'t> Builder<'t> {
     pub fn new(text: &'t str, most_values: Limit) -> Self {
-        let (total, aliased) = Default::default();
-        let (items, entries, anchors) = Default::default();
         Self {
             text,
             most_values,
             dialect: Dialect::Standard,
             in_flow: false,
             base: 0,
-            items,
-            entries,
-            anchors,
+            items: Vec::new(),
+            entries: Vec::new(),
+            anchors: HashMap::new(),
             outline: None,
-            total,
-            aliased,
+            cuts_restored: 0,
+            total: Weight::default(),
+            aliased: Weight::default(),
             deepest: 0,
         }
     }
 
     pub fn of_outline(outline: &'t Outline) -> Self {
         Self {
-            outline: Some((outline, 0)),
+            outline: Some(outline),
             ..Self::new(&outline.text, limits::MANIFEST_VALUES)
         }
     }
 
-    /// The part of an outline's one document that `choose` picks. It counts as much as the whole.
-    pub fn block(outline: &'t Outline, choose: fn(&Value) -> Option<Value>) -> Option<Block> {
+    /// Parses the map under `key` in an outline's one document. It counts as much as the whole.
+    pub fn block(outline: &'t Outline, key: &str) -> Option<Block> {
         let mut builder = Self::of_outline(outline);
         let mut events = builder.start(0..outline.text.len(), Dialect::Go);
-        let data = choose(&builder.document(&mut events).ok()??)?.data;
+        let document = builder.document(&mut events).ok()??;
+        let data = document
+            .get(key)
+            .filter(|value| value.is_map())?
+            .data
+            .clone();
         builder.is_whole().then_some(Block {
             data,
             weight: builder.total,
@@ -190,12 +189,12 @@ impl<'t> Builder<'t> {
     /// False if a stand-in was not met as a value, as when it lies inside a string.
     pub fn is_whole(&self) -> bool {
         self.outline
-            .is_none_or(|(outline, used)| used == outline.cuts.len())
+            .is_none_or(|outline| self.cuts_restored == outline.cuts.len())
     }
 
     pub fn place(&self, span: Span) -> Span {
         self.outline
-            .map_or(span, |(outline, _)| outline.place(span))
+            .map_or(span, |outline| outline.uncut_span(span))
     }
 
     pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
@@ -285,7 +284,14 @@ impl<'t> Builder<'t> {
                 self.total.values += block.weight.values;
                 self.deepest += block.height;
                 self.check_limits(span)?;
-                block.data.clone()
+                self.deepest = self.deepest.max(deepest_outside);
+                if anchor.is_some() {
+                    return Err(at(span, ANCHOR_IN_OUTLINE));
+                }
+                return Ok(Value {
+                    data: block.data.clone(),
+                    span: Span::SHARED_BLOCK,
+                });
             }
             Event::Scalar {
                 value, style, tag, ..
@@ -322,7 +328,7 @@ impl<'t> Builder<'t> {
         };
         if let Some(anchor) = anchor {
             if self.outline.is_some() {
-                return Err(at(span, "an anchor may reach across the edge of a block"));
+                return Err(at(span, ANCHOR_IN_OUTLINE));
             }
             let weight = Weight {
                 values: self.total.values - before.values,
@@ -345,12 +351,11 @@ impl<'t> Builder<'t> {
     }
 
     fn cut_at(&mut self, span: Span) -> Option<&'t Block> {
-        let (outline, used) = self.outline.as_mut().filter(|_| !self.in_flow)?;
-        let cut = outline
-            .cuts
-            .get(*used)
-            .filter(|cut| cut.at == span.range().start)?;
-        *used += 1;
+        let cut = self.outline?.cuts.get(self.cuts_restored)?;
+        if self.in_flow || cut.at != span.range().start {
+            return None;
+        }
+        self.cuts_restored += 1;
         Some(&cut.block)
     }
 
@@ -372,7 +377,7 @@ impl<'t> Builder<'t> {
             (limits::ALIAS_BYTES, self.aliased.bytes),
         ];
         match amounts.iter().find(|(limit, amount)| *amount > limit.most) {
-            Some((limit, _)) => Err(at(span, limit.refusal())),
+            Some((limit, _)) => Err(SyntaxError::past_limit(span.range().start, limit.refusal())),
             None => Ok(()),
         }
     }

@@ -15,6 +15,20 @@ pub struct Span {
 }
 
 impl Span {
+    /// A value with this span is a block of a CRD's schema that several files share. The spans
+    /// inside it count from its key.
+    pub(super) const SHARED_BLOCK: Self = Self {
+        start: u32::MAX,
+        end: u32::MAX,
+    };
+
+    pub(super) fn shifted(self, by: usize) -> Self {
+        Self {
+            start: self.start.saturating_add(by as u32),
+            end: self.end.saturating_add(by as u32),
+        }
+    }
+
     /// The limits on file sizes keep offsets far below 4 GiB.
     pub fn new(range: Range<usize>) -> Self {
         Self {

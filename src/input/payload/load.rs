@@ -5,103 +5,150 @@ use super::reading::{self, Parsed, Source};
 use super::{File, Payload};
 use crate::common::release::{Behaviour, Capabilities, Minor, Profile, Release};
 use crate::common::yaml::{ManifestText, Schemas};
-use crate::common::{Memo, Result};
+use crate::common::{Memo, Result, SourceMap};
 use crate::input::source::{self, Contents, NamedBytes};
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Fewer manifests than this may all have one profile by chance; a whole payload has this many that lack each.
 const FEWEST_TO_LOOK_FILTERED: usize = 20;
 
-/// A text to parse, and the files that hold it: payload, whether its own, name and path.
+/// A job is one text to parse, with all the files that hold it.
 struct Job {
     bytes: Vec<u8>,
     is_template: bool,
-    holders: Vec<(usize, bool, String, String)>,
+    holders: Vec<Holder>,
+}
+
+/// A holder is one payload's file, without its bytes.
+struct Holder {
+    slot: Slot,
+    path: String,
+    source_map: Option<SourceMap>,
+}
+
+/// Slots sort into reading order, payload by payload.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    payload: usize,
+    folder: Folder,
+    name: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Folder {
+    Own,
+    Release,
+}
+
+/// The jobs of all payloads. Many files do not change between releases, and parsing is nearly all
+/// of the time, so equal files share a job.
+#[derive(Default)]
+struct Jobs {
+    all: Vec<Job>,
+    /// The latest job for each folder, name and size.
+    latest: HashMap<(Folder, String, usize), usize>,
+}
+
+impl Jobs {
+    fn add(&mut self, payload: usize, folder: Folder, files: Vec<NamedBytes>) {
+        for NamedBytes {
+            name,
+            path,
+            bytes,
+            source_map,
+        } in files
+        {
+            if !source::is_manifest_name(&name) {
+                continue;
+            }
+            let key = (folder, name.clone(), bytes.len());
+            let holder = Holder {
+                slot: Slot {
+                    payload,
+                    folder,
+                    name,
+                },
+                path,
+                source_map,
+            };
+            match self.latest.get(&key) {
+                Some(&twin) if self.all[twin].bytes == bytes => self.all[twin].holders.push(holder),
+                _ => {
+                    let is_template =
+                        folder == Folder::Own && memchr::memmem::find(&bytes, b"{{").is_some();
+                    self.latest.insert(key, self.all.len());
+                    self.all.push(Job {
+                        bytes,
+                        is_template,
+                        holders: vec![holder],
+                    });
+                }
+            }
+        }
+    }
+}
+
+/// A draft is what is known of a payload before its files are parsed and put in.
+struct Draft {
+    metadata: Metadata,
+    origin: source::Origin,
+    has_own_folder: bool,
+    files: Vec<Source>,
 }
 
 impl Payload {
+    /// Parses several payloads at once, so that what they have in common is parsed only once.
     pub fn load_all(all: Vec<Contents>) -> Result<Vec<Self>> {
-        let mut jobs = Vec::new();
-        let mut by_name_and_size = HashMap::new();
-        let mut heads = Vec::new();
-        let metadata: Vec<_> = all.par_iter().map(Metadata::read).collect();
-        for (payload, (contents, metadata)) in all.into_iter().zip(metadata).enumerate() {
-            heads.push((metadata?, contents.origin, contents.own.is_some()));
-            let own = contents.own.into_iter().flatten().map(|file| (true, file));
-            let files = own.chain(contents.release.into_iter().map(|file| (false, file)));
-            for (is_own, file) in files.filter(|(_, file)| source::is_manifest_name(&file.name)) {
-                let NamedBytes { name, path, bytes } = file;
-                let is_template = is_own && memchr::memmem::find(&bytes, b"{{").is_some();
-                // Many files do not change between releases, and parsing is nearly all of the time.
-                let twin = by_name_and_size
-                    .entry((is_own, name.clone(), bytes.len()))
-                    .or_insert(jobs.len());
-                if jobs.get(*twin).is_none_or(|job: &Job| job.bytes != bytes) {
-                    *twin = jobs.len();
-                    jobs.push(Job {
-                        bytes,
-                        is_template,
-                        holders: Vec::new(),
-                    });
-                }
-                jobs[*twin].holders.push((payload, is_own, name, path));
-            }
+        let metadata: Vec<Result<Metadata>> = all.par_iter().map(Metadata::read).collect();
+        let mut jobs = Jobs::default();
+        let mut drafts = Vec::new();
+        for (contents, metadata) in all.into_iter().zip(metadata) {
+            let has_own_folder = contents.own.is_some();
+            jobs.add(drafts.len(), Folder::Own, contents.own.unwrap_or_default());
+            jobs.add(drafts.len(), Folder::Release, contents.release);
+            drafts.push(Draft {
+                metadata: metadata?,
+                origin: contents.origin,
+                has_own_folder,
+                files: Vec::new(),
+            });
         }
-        let run = |family: Vec<Job>| {
-            let mut schemas = Schemas::default();
-            family
-                .into_iter()
-                .flat_map(|job| job.run(&mut schemas))
-                .collect::<Vec<_>>()
-        };
-        let mut sources: Vec<_> = families(jobs)
-            .into_iter()
-            .par_bridge()
-            .flat_map_iter(run)
-            .collect();
-        sources.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut files: Vec<Vec<Source>> = heads.iter().map(|_| Vec::new()).collect();
-        for ((payload, ..), source) in sources {
-            files[payload].push(source);
+        let families = families(jobs.all).into_iter().par_bridge();
+        let mut sources: Vec<(Slot, Source)> = families.flat_map_iter(parse_family).collect();
+        sources.sort_by(|(a, _), (b, _)| a.cmp(b));
+        for (slot, source) in sources {
+            drafts[slot.payload].files.push(source);
         }
-        let build =
-            |((metadata, origin, has_own), files)| Self::new(metadata, origin, has_own, files);
-        let payloads: Vec<_> = heads.into_par_iter().zip(files).map(build).collect();
+        let payloads: Vec<Result<Self>> = drafts.into_par_iter().map(Self::new).collect();
         payloads.into_iter().collect()
     }
 
-    fn new(
-        metadata: Metadata,
-        origin: source::Origin,
-        has_own: bool,
-        files: Vec<Source>,
-    ) -> Result<Self> {
-        let release = Arc::new(Release::new(Minor::of(&metadata.version), || {
+    fn new(draft: Draft) -> Result<Self> {
+        let Draft {
+            metadata,
+            origin,
+            has_own_folder,
+            files,
+        } = draft;
+        let release = Release::new(Minor::of(&metadata.version), || {
             declared_capabilities(&files)
-        }));
-        let Metadata {
-            version,
-            version_location,
-            previous,
-            image_stream,
-        } = metadata;
-        let (images, (warnings, listed_gates, readings)) =
-            (metadata::images(&image_stream), Default::default());
+        });
         let mut payload = Self {
             origin,
-            version,
-            previous,
-            images,
-            release,
-            version_location,
-            warnings,
+            version: metadata.version,
+            previous: metadata.previous,
+            images: metadata::images(&metadata.image_stream),
+            builds: metadata::builds(&metadata.image_stream),
+            release: Arc::new(release),
+            version_location: metadata.version_location,
+            warnings: Vec::new(),
             files,
-            listed_gates,
-            readings,
+            listed_gates: OnceLock::new(),
+            readings: Memo::default(),
         };
-        payload.warnings = payload.input_warnings(has_own)?;
+        payload.warnings = payload.input_warnings(has_own_folder)?;
         Ok(payload)
     }
 
@@ -158,7 +205,7 @@ fn families(jobs: Vec<Job>) -> Vec<Vec<Job>> {
             .find(&job.bytes)
             .and_then(|at| job.bytes[at + 1..].split(|&byte| byte == b'\n').next());
         families
-            .entry(line.unwrap_or(job.holders[0].2.as_bytes()).into())
+            .entry(line.unwrap_or(job.holders[0].slot.name.as_bytes()).into())
             .or_default()
             .push(job);
     }
@@ -169,32 +216,33 @@ fn families(jobs: Vec<Job>) -> Vec<Vec<Job>> {
     families
 }
 
-impl Job {
-    /// Each file, under a key that sorts into reading order.
-    fn run(
-        self,
-        schemas: &mut Schemas,
-    ) -> impl Iterator<Item = ((usize, bool, String), Source)> + use<> {
-        let content = Arc::new(match self.is_template {
-            true => ManifestText {
-                text: String::from_utf8_lossy(&self.bytes).into(),
-                documents: Ok(Vec::new()),
-                json_fault: None,
-            },
-            false => ManifestText::parse_sharing(self.bytes, Some(schemas)),
+fn parse_family(family: Vec<Job>) -> Vec<(Slot, Source)> {
+    let mut schemas = Schemas::default();
+    let mut sources = Vec::new();
+    for job in family {
+        let content = Arc::new(match job.is_template {
+            true => ManifestText::unparsed(String::from_utf8_lossy(&job.bytes).into()),
+            false => ManifestText::parse_sharing(job.bytes, Some(&mut schemas)),
         });
-        self.holders
-            .into_iter()
-            .map(move |(payload, is_own, name, path)| {
-                let file = File::new(name.clone(), path, is_own, content.clone());
-                let source = if self.is_template {
-                    Source::Template(file, Memo::default())
-                } else {
-                    Source::Plain(Parsed::new(file))
-                };
-                ((payload, !is_own, name), source)
-            })
+        for Holder {
+            slot,
+            path,
+            source_map,
+        } in job.holders
+        {
+            let file = Arc::new(File {
+                is_own: slot.folder == Folder::Own,
+                source_map,
+                ..File::new(slot.name.clone(), path, content.clone())
+            });
+            let source = match job.is_template {
+                true => Source::Template(file, Memo::default()),
+                false => Source::Plain(Parsed::new(file)),
+            };
+            sources.push((slot, source));
+        }
     }
+    sources
 }
 
 /// The capability enum of the ClusterVersion CRD.

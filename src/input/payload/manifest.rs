@@ -1,5 +1,5 @@
-use super::steering::{Steering, annotation};
-use crate::common::Place;
+use super::steering::Steering;
+use crate::common::SourceMap;
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::{Document, ManifestText, Span, SyntaxError, Value};
 use std::collections::HashSet;
@@ -13,6 +13,8 @@ pub struct File {
     pub position: Option<Position>,
     /// Shared between payloads that hold the same file.
     pub content: Arc<ManifestText>,
+    /// This is set if `content` is a rendered template, or has had its placeholders filled.
+    pub source_map: Option<SourceMap>,
 }
 
 /// What a name that starts `0000_<digits>_<component>_` says.
@@ -42,14 +44,22 @@ impl Position {
 }
 
 impl File {
-    pub fn new(name: String, path: String, is_own: bool, content: Arc<ManifestText>) -> Arc<Self> {
-        Arc::new(Self {
+    /// Makes a file of `release-manifests/` whose text is as its author wrote it.
+    pub fn new(name: String, path: String, content: Arc<ManifestText>) -> Self {
+        Self {
             position: Position::parse(&name),
             name,
             path,
-            is_own,
+            is_own: false,
             content,
-        })
+            source_map: None,
+        }
+    }
+
+    /// Makes a file that is no part of a payload, so that a finding can point into it.
+    pub fn of_text(path: &str, text: &str) -> Arc<Self> {
+        let content = Arc::new(ManifestText::unparsed(text.into()));
+        Arc::new(Self::new(String::new(), path.into(), content))
     }
 
     /// The file's name stands in where it names no component.
@@ -59,14 +69,18 @@ impl File {
             .map_or(&self.name, |position| &position.component)
     }
 
-    /// A place that is not quoted.
-    pub fn location(self: &Arc<Self>, offset: usize) -> Location {
-        Location {
-            file: self.clone(),
-            span: Span::new(offset..offset),
-            quotable: None,
-            label: String::new(),
-        }
+    /// Returns the text as its author wrote it, before templates and placeholders are filled.
+    pub fn written_text(&self) -> &str {
+        self.source_map
+            .as_ref()
+            .map_or(&self.content.text, SourceMap::written)
+    }
+
+    /// Returns where a part of the parsed text is in [`Self::written_text`].
+    pub fn written_span(&self, span: Span) -> Span {
+        self.source_map
+            .as_ref()
+            .map_or(span, |map| map.written_span(span))
     }
 
     pub(super) fn manifests(self: &Arc<Self>) -> Result<Vec<Arc<Manifest>>, SyntaxError> {
@@ -92,41 +106,14 @@ impl File {
     }
 }
 
+#[derive(Clone)]
 pub struct Manifest {
     pub id: ResourceId,
     pub object: Value,
     pub file: Arc<File>,
     pub steering: Steering,
-    document: Span,
-}
-
-/// A place in a file whose line is not yet worked out, since most are never shown.
-#[derive(Clone)]
-pub struct Location {
-    file: Arc<File>,
-    span: Span,
-    quotable: Option<Span>,
-    label: String,
-}
-
-impl Location {
-    pub fn place(&self) -> Place {
-        Place::new(
-            &self.file.path,
-            &self.file.content.text,
-            self.span,
-            self.quotable,
-            self.label.clone(),
-        )
-    }
-
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.span == other.span && self.file.path == other.file.path
-    }
-
-    pub fn file(&self) -> &File {
-        &self.file
-    }
+    /// Where its document is in the parsed text of its file.
+    pub document: Span,
 }
 
 impl Manifest {
@@ -193,66 +180,5 @@ impl Manifest {
     /// Tells this manifest from every other that is loaded, for as long as it is.
     pub fn address(&self) -> usize {
         std::ptr::from_ref(self).addr()
-    }
-
-    /// Points at part of this manifest, or at its name if that part is absent.
-    pub fn location(&self, span: Span, label: impl Into<String>) -> Location {
-        let span = if span.is_empty() {
-            self.object.at("metadata.name").span
-        } else {
-            span
-        };
-        let line = self.text().get(
-            ..span
-                .range()
-                .start
-                .saturating_sub(self.document.range().start),
-        );
-        let is_block = line
-            .and_then(|before| before.lines().last())
-            .is_some_and(|line| !line.contains(['{', ',']));
-        // A Secret's line is quoted only where nothing else can share it.
-        let quotable = match self.id.is(kind::SECRET) {
-            true if is_block => Span::new(self.document.range().start..span.range().end),
-            true => span,
-            false => self.document,
-        };
-        Location {
-            file: self.file.clone(),
-            span,
-            quotable: Some(quotable),
-            label: label.into(),
-        }
-    }
-
-    pub fn name_location(&self, label: impl Into<String>) -> Location {
-        self.location(Span::default(), label)
-    }
-
-    /// Points at a scalar under a path of keys, or at the key of anything else.
-    pub fn field_location(&self, path: &str, label: impl Into<String>) -> Location {
-        let (parent, key) = path
-            .rsplit_once('.')
-            .map_or((&self.object, path), |(up, key)| (self.object.at(up), key));
-        self.entry_location(parent, key, label)
-    }
-
-    pub fn annotation_location(&self, key: &str, label: impl Into<String>) -> Location {
-        self.entry_location(self.object.at("metadata.annotations"), key, label)
-    }
-
-    pub fn entry_location(&self, parent: &Value, key: &str, label: impl Into<String>) -> Location {
-        let span = parent.entry(key).map(|entry| {
-            let value = &entry.value;
-            let is_long =
-                value.is_map() || value.is_list() || value.is_null() || value.text().contains('\n');
-            let is_secret = self.id.is(kind::SECRET) && !annotation::steers(key);
-            if is_long || is_secret {
-                entry.key_span
-            } else {
-                value.span
-            }
-        });
-        self.location(span.unwrap_or_default(), label)
     }
 }

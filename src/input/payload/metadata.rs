@@ -78,6 +78,32 @@ pub fn images(image_stream: &Value) -> BTreeMap<String, String> {
     .collect()
 }
 
+/// A build is the source that `image-references` records for one image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Build {
+    /// The repository's URL.
+    pub repository: String,
+    pub commit: Option<String>,
+}
+
+/// Returns the build of each tag of an ImageStream that names its repository.
+pub fn builds(image_stream: &Value) -> BTreeMap<String, Build> {
+    let mut builds = BTreeMap::new();
+    for tag in image_stream.at("spec.tags").items() {
+        let annotations = &tag["annotations"];
+        let commit = annotations["io.openshift.build.commit.id"].non_empty_text();
+        if let Some(repository) = annotations["io.openshift.build.source-location"].non_empty_text()
+        {
+            let build = Build {
+                repository: repository.into(),
+                commit: commit.map(Into::into),
+            };
+            builds.insert(tag["name"].text().into(), build);
+        }
+    }
+    builds
+}
+
 fn document(contents: &Contents, name: &str) -> Result<(Arc<File>, Value)> {
     let Some(found) = contents.release.iter().find(|file| file.name == name) else {
         let cause = format!("it has no {}/{name}", source::RELEASE_FOLDER);
@@ -93,7 +119,11 @@ fn document(contents: &Contents, name: &str) -> Result<(Arc<File>, Value)> {
         .map(|document| document.value.clone())
         .unwrap_or_default();
     Ok((
-        File::new(name.into(), found.path.clone(), false, Arc::new(content)),
+        Arc::new(File::new(
+            name.into(),
+            found.path.clone(),
+            Arc::new(content),
+        )),
         value,
     ))
 }

@@ -1,6 +1,7 @@
 //! Bytes to every manifest, unfiltered, with the release's metadata and images.
 
 mod load;
+mod location;
 mod manifest;
 mod metadata;
 pub mod object;
@@ -9,8 +10,11 @@ mod overlay;
 mod reading;
 mod steering;
 mod template;
+mod template_source;
 
-pub use manifest::{File, Location, Manifest, Position};
+pub use location::Location;
+pub use manifest::{File, Manifest, Position};
+pub use metadata::Build;
 pub use open::{Request, open};
 pub use reading::{Reading, Refusal};
 pub use steering::{Annotations, annotation};
@@ -30,6 +34,8 @@ pub struct Payload {
     pub previous: Vec<String>,
     /// Pull specs by tag.
     pub images: BTreeMap<String, String>,
+    /// Where each image was built from, by tag, for those that say so.
+    pub builds: BTreeMap<String, Build>,
     pub release: Arc<Release>,
     /// `release-metadata`, for findings about the release as a whole.
     pub version_location: Location,

@@ -5,7 +5,7 @@ use super::{File, Location, Manifest, Payload};
 use crate::common::release::{Behaviour, Gate, Profile, Release};
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::{ManifestText, SyntaxError};
-use crate::common::{Error, Memo, Result};
+use crate::common::{Error, Failure, Memo, Result};
 use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -36,12 +36,17 @@ pub struct Refusal {
     pub location: Location,
     pub cause: String,
     pub in_template: bool,
+    /// This tool gave up, where the operator might not.
+    pub is_past_limit: bool,
 }
 
 impl Refusal {
     pub fn error(&self) -> Error {
-        Error::at(self.location.place(), self.cause.as_str())
-            .help("the operator refuses the whole payload for one bad file, even a file that the cluster leaves out")
+        let error = Error::at(self.location.place(), self.cause.as_str());
+        if self.is_past_limit {
+            return error.of_sort(Failure::PastLimit);
+        }
+        error.help("the operator refuses the whole payload for one bad file, even a file that the cluster leaves out")
     }
 }
 
@@ -138,6 +143,7 @@ impl Payload {
                                 location: parsed.file.location(fault.offset),
                                 cause: fault.cause.clone(),
                                 in_template: false,
+                                is_past_limit: fault.is_past_limit,
                             })?;
                     manifests.extend_from_slice(read);
                 }
@@ -197,7 +203,7 @@ impl Payload {
                 .does(Behaviour::TemplatesHaveImages)
                 .then_some(&self.images),
         };
-        let text = template::render(&file.content.text, &fields).map_err(|failure| {
+        let rendering = template::render(&file.content.text, &fields).map_err(|failure| {
             let lines_before = file
                 .content
                 .text
@@ -208,16 +214,17 @@ impl Payload {
                 location,
                 cause: failure.cause,
                 in_template: !failure.past_limit,
+                is_past_limit: failure.past_limit,
             }
         })?;
+        let text = rendering.text;
         Ok(renderings.get(&text, || {
             let content = Arc::new(ManifestText::parse(text.clone().into_bytes()));
-            Parsed::new(File::new(
-                file.name.clone(),
-                file.path.clone(),
-                true,
-                content,
-            ))
+            Parsed::new(Arc::new(File {
+                is_own: true,
+                source_map: rendering.source_map,
+                ..File::new(file.name.clone(), file.path.clone(), content)
+            }))
         }))
     }
 }

@@ -38,6 +38,7 @@ pub enum Annotations<'a> {
     HiddenBy(&'a Entry),
 }
 
+#[derive(Clone)]
 pub struct Steering {
     annotations: Value,
     /// The names after the two prefixes whose value is exactly `"true"`.

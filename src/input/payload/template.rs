@@ -1,7 +1,8 @@
 //! The Go templates in `manifests/`.
 
-use crate::common::limits;
+use super::template_source::TemplateSource;
 use crate::common::release::Profile;
+use crate::common::{SourceMap, limits};
 use gtmpl_ng::{Context, ExecError, FuncError, Limits, ParseError, Template, Value};
 use std::collections::{BTreeMap, HashMap};
 
@@ -20,7 +21,35 @@ pub struct Failure {
     pub past_limit: bool,
 }
 
-pub fn render(text: &str, fields: &Fields<'_>) -> Result<String, Failure> {
+/// A rendering is what a template gives for one set of fields.
+pub struct Rendering {
+    pub text: String,
+    pub source_map: Option<SourceMap>,
+}
+
+pub fn render(text: &str, fields: &Fields<'_>) -> Result<Rendering, Failure> {
+    let source = TemplateSource::new(text);
+    // The library parses brackets by recursion, with no limit of its own.
+    if source.deepest_brackets > limits::NESTING.most {
+        return Err(Failure {
+            line: 1,
+            cause: limits::NESTING.refusal(),
+            past_limit: true,
+        });
+    }
+    Ok(match source.unmarked(&execute(&source.marked(), fields)?) {
+        Some((text, source_map)) => Rendering {
+            text,
+            source_map: Some(source_map),
+        },
+        None => Rendering {
+            text: execute(text, fields)?,
+            source_map: None,
+        },
+    })
+}
+
+fn execute(text: &str, fields: &Fields<'_>) -> Result<String, Failure> {
     let most_bytes = limits::MANIFEST_FILE.most as usize;
     let limits = Limits::DEFAULT
         .with_iterations(limits::TEMPLATE_STEPS)

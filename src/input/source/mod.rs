@@ -15,7 +15,7 @@ pub use access::{Access, OnProgress, Progress};
 pub use form::holds_payload;
 pub use reference::expansion;
 
-use crate::common::{Error, Result};
+use crate::common::{Error, Result, SourceMap};
 use reference::Address;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -34,6 +34,8 @@ pub struct NamedBytes {
     /// Where a person finds it.
     pub path: String,
     pub bytes: Vec<u8>,
+    /// This is set if placeholders were filled, so that `bytes` is not what the author wrote.
+    pub source_map: Option<SourceMap>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,6 +74,7 @@ impl Contents {
                 name: name.into(),
                 path: format!("{prefix}{path}"),
                 bytes,
+                source_map: None,
             };
             let folder = if folder == OWN_FOLDER {
                 contents.own.get_or_insert_default()
@@ -135,6 +138,7 @@ pub fn read_overlay(folder: &Path) -> Result<Vec<NamedBytes>> {
             path: tree.display(&name),
             name,
             bytes,
+            source_map: None,
         })
         .collect())
 }

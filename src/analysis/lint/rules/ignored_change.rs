@@ -42,12 +42,12 @@ fn check(
     }
     let location = match fields
         .first()
-        .and_then(|field| field.path.find(&new.object))
+        .map(|field| field.path.follow(&new.object).key_span)
     {
         _ if is_create_only => {
             new.annotation_location(annotation::CREATE_ONLY, "the operator never updates it")
         }
-        span => new.location(
+        span => new.at_span(
             span.unwrap_or_default(),
             "the operator's merge leaves this alone",
         ),

@@ -60,7 +60,7 @@ fn check(manifest: &Manifest, _: &Loaded, hits: &mut Vec<Hit>) {
             manifest.id.short()
         );
         hits.push(
-            Hit::new(manifest, manifest.location(first.key_span, ""), message)
+            Hit::new(manifest, manifest.at_span(first.key_span, ""), message)
                 .fix(format!("write `{key}`"))
                 .items(keys()),
         );

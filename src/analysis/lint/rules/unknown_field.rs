@@ -46,7 +46,7 @@ fn check(configuration: &Context<'_>, hits: &mut Vec<Hit>) {
             hits.push(
                 Hit::new(
                     task,
-                    task.location(*first, format!("not in {}", definition.id.short())),
+                    task.at_span(*first, format!("not in {}", definition.id.short())),
                     message,
                 )
                 .items(paths()),
