@@ -6,10 +6,16 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 const BLOCK: u64 = 512;
-/// What may lie between two entries' contents. The tar library holds long names and attributes in memory.
+const BUFFER_BYTES: usize = 1 << 16;
+/// What may lie between the contents of two entries. The tar library holds long names and
+/// attributes in memory.
 const MOST_HEADER_BYTES: u64 = 1 << 20;
+/// An xz stream says how much memory it needs. The strongest preset asks for 65 MiB.
+const MOST_XZ_MEMORY_KIB: u32 = 256 << 10;
+
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const ZSTD: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+const XZ: &[u8] = b"\xfd7zXZ\0";
 
 /// A file or link in an archive.
 #[derive(Clone)]
@@ -22,105 +28,82 @@ pub struct Member {
     pub offset: u64,
 }
 
-/// The first bytes of `reader`, and all of it again.
+/// How a tar stream ended.
+#[derive(PartialEq, Eq)]
+pub enum Ending {
+    WithMarker,
+    /// It may have been cut between two entries.
+    WithoutMarker,
+}
+
+/// Gives the first bytes of `reader`, and then a reader of all of it.
 pub fn peek<'a>(mut reader: impl Read + 'a) -> io::Result<(Vec<u8>, impl BufRead + 'a)> {
     let mut start = Vec::new();
     reader.by_ref().take(BLOCK).read_to_end(&mut start)?;
-    Ok((
-        start.clone(),
-        BufReader::with_capacity(1 << 16, Cursor::new(start).chain(reader)),
-    ))
+    let whole = Cursor::new(start.clone()).chain(reader);
+    Ok((start, BufReader::with_capacity(BUFFER_BYTES, whole)))
 }
 
 pub fn is_tar(start: &[u8]) -> bool {
     start.get(257..262) == Some(b"ustar")
 }
 
-/// Undoes gzip or zstd, told by the first bytes.
+/// Undoes gzip, zstd or xz, which are told by the first bytes.
 pub fn unpacked<'a>(reader: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     let (start, reader) = peek(reader)?;
-    Ok(if start.starts_with(GZIP) {
-        Box::new(BufReader::with_capacity(
-            1 << 16,
-            flate2::bufread::MultiGzDecoder::new(reader),
-        ))
+    // The decoders are compiled once, and not for each type of reader.
+    let reader: Box<dyn BufRead + 'a> = Box::new(reader);
+    if start.starts_with(GZIP) {
+        let decoder = flate2::bufread::MultiGzDecoder::new(reader);
+        Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, decoder)))
     } else if start.starts_with(ZSTD) {
-        Box::new(zstd::Decoder::with_buffer(reader)?)
+        Ok(Box::new(zstd::Decoder::with_buffer(reader)?))
+    } else if start.starts_with(XZ) {
+        let decoder = lzma_rust2::XzReader::new_mem_limit(reader, true, MOST_XZ_MEMORY_KIB);
+        Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, decoder)))
     } else {
-        Box::new(reader)
-    })
+        Ok(reader)
+    }
 }
 
-pub fn damaged(place: &str, cause: impl std::fmt::Display) -> Error {
-    // The tar library quotes the header that it could not read, and that may be any file's content.
-    let cause = cause.to_string();
-    Error::at(
-        place,
-        format!(
-            "the archive is truncated or damaged ({})",
-            cause.split(':').next().unwrap_or_default()
-        ),
-    )
+pub fn damaged(place: &str, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    // After a colon the tar library quotes what it could not read, which may be any file's content.
+    let cause = cause.into();
+    let words = cause.to_string();
+    let summary = words.split(':').next().unwrap_or_default();
+    let message = format!("{place}: the archive is truncated or damaged ({summary})");
+    Error::new(message).caused_by(cause)
 }
 
-/// Visits each file and link of an unpacked stream. Returns whether it had tar's end marker.
+/// Visits each file and link of an unpacked stream.
 pub fn walk(
     reader: impl Read,
     limit: Limit,
     place: &str,
     mut visit: impl FnMut(Member, &mut dyn Read) -> Result<()>,
-) -> Result<bool> {
-    let (position, allowed) = (Cell::new(0), Cell::new(MOST_HEADER_BYTES));
+) -> Result<Ending> {
+    let position = Cell::new(0);
+    let allowed = Cell::new(MOST_HEADER_BYTES);
     let mut archive = tar::Archive::new(Metered {
         reader,
         position: &position,
         allowed: &allowed,
     });
-    let mut end = 0;
-    for (number, entry) in archive
-        .entries()
-        .map_err(|cause| damaged(place, cause))?
-        .enumerate()
-    {
+    let entries = archive.entries().map_err(|cause| damaged(place, cause))?;
+    let mut end_of_last_entry = 0;
+    for (number, entry) in entries.enumerate() {
         let mut entry = entry.map_err(|cause| damaged(place, cause))?;
-        let (offset, size) = (entry.raw_file_position(), entry.size());
+        let offset = entry.raw_file_position();
+        let size = entry.size();
         limit.check(offset.saturating_add(size), place)?;
         limits::ARCHIVE_ENTRIES.check(number as u64 + 1, place)?;
-        let (path, target) = (
-            entry.path_bytes(),
-            entry.link_name_bytes().unwrap_or_default(),
-        );
-        limits::PATH_BYTES.check(path.len().max(target.len()) as u64, place)?;
-        let kind = entry.header().entry_type();
-        end = offset
-            + if kind.is_gnu_sparse() {
-                0
-            } else {
-                size.next_multiple_of(BLOCK)
-            };
         allowed.set(offset + size + MOST_HEADER_BYTES);
-
-        let (path, target) = (
-            normalised(&String::from_utf8_lossy(&path)),
-            String::from_utf8_lossy(&target),
-        );
-        let link = match kind {
-            tar::EntryType::Symlink if !target.starts_with('/') => {
-                Some(normalised(&format!("{path}/../{target}")))
-            }
-            tar::EntryType::Symlink | tar::EntryType::Link => Some(normalised(&target)),
-            _ => None,
-        };
-        if kind.is_file() || link.is_some() {
-            visit(
-                Member {
-                    path,
-                    link,
-                    size,
-                    offset,
-                },
-                &mut entry,
-            )?;
+        end_of_last_entry = offset;
+        if !entry.header().entry_type().is_gnu_sparse() {
+            end_of_last_entry += size.next_multiple_of(BLOCK);
+        }
+        if let Some(member) = member_of(&entry, place)? {
+            visit(member, &mut entry)?;
         }
     }
     // Reading to the end makes the decompressor check its checksum.
@@ -128,21 +111,45 @@ pub fn walk(
     match io::copy(&mut archive.into_inner(), &mut io::sink()) {
         // BSD tar pads what it writes to a pipe, and that follows the checksum.
         Err(cause) if cause.to_string() != "invalid gzip header" => Err(damaged(place, cause)),
-        _ => Ok(position.get() >= end + BLOCK),
+        _ if position.get() >= end_of_last_entry + BLOCK => Ok(Ending::WithMarker),
+        _ => Ok(Ending::WithoutMarker),
     }
 }
 
-/// As [`walk`], for an archive that no digest vouches for: one cut between two entries would otherwise look whole.
+/// Gives none for a folder, a device or any other entry that is neither a file nor a link.
+fn member_of(entry: &tar::Entry<'_, impl Read>, place: &str) -> Result<Option<Member>> {
+    let path = entry.path_bytes();
+    let target = entry.link_name_bytes().unwrap_or_default();
+    limits::PATH_BYTES.check(path.len().max(target.len()) as u64, place)?;
+    let path = normalised(&String::from_utf8_lossy(&path));
+    let target = String::from_utf8_lossy(&target);
+    let link = match entry.header().entry_type() {
+        tar::EntryType::Symlink if !target.starts_with('/') => {
+            Some(normalised(&format!("{path}/../{target}")))
+        }
+        tar::EntryType::Symlink | tar::EntryType::Link => Some(normalised(&target)),
+        kind if kind.is_file() => None,
+        _ => return Ok(None),
+    };
+    Ok(Some(Member {
+        path,
+        link,
+        size: entry.size(),
+        offset: entry.raw_file_position(),
+    }))
+}
+
+/// As [`walk`], for an archive that has no digest. One that was cut between two entries would
+/// otherwise look whole.
 pub fn walk_whole(
     reader: impl Read,
     limit: Limit,
     place: &str,
     visit: impl FnMut(Member, &mut dyn Read) -> Result<()>,
 ) -> Result<()> {
-    if walk(reader, limit, place, visit)? {
-        Ok(())
-    } else {
-        Err(damaged(place, "it has no end marker"))
+    match walk(reader, limit, place, visit)? {
+        Ending::WithMarker => Ok(()),
+        Ending::WithoutMarker => Err(damaged(place, "it has no end marker")),
     }
 }
 
@@ -155,6 +162,7 @@ pub fn follow<'a>(path: &'a str, link_of: impl Fn(&str) -> Option<&'a str>) -> &
         .unwrap_or(path)
 }
 
+/// Gives a path without `.`, `..` and empty parts, so that it cannot lead out of the archive.
 pub fn normalised(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
@@ -167,6 +175,7 @@ pub fn normalised(path: &str) -> String {
     parts.join("/")
 }
 
+/// A reader that counts its bytes, and fails once it is past what is allowed.
 struct Metered<'a, R> {
     reader: R,
     position: &'a Cell<u64>,

@@ -10,6 +10,7 @@ mod local_image;
 mod reference;
 mod registry;
 mod tree;
+mod zip_archive;
 
 pub use access::{Access, OnProgress, Progress};
 pub use form::holds_payload;

@@ -57,7 +57,7 @@ impl Tree {
         if !archive::is_tar(&start) {
             return Err(Error::at(
                 place,
-                "this is neither a folder nor a tar archive (plain, gzip or zstd)",
+                "this is neither a folder nor a tar archive (plain, gzip, zstd or xz)",
             ));
         }
         let mut members = BTreeMap::new();
