@@ -8,6 +8,7 @@ mod memo;
 mod place;
 pub mod release;
 pub mod resource;
+pub mod secrets;
 mod source_map;
 pub mod words;
 pub mod yaml;
