@@ -1,6 +1,9 @@
 //! Draws conclusions from the models: what changes, what has drifted, and what is wrong.
 
+pub mod crd_changes;
 pub mod diff;
 pub mod drift;
 pub mod lint;
+pub mod owners;
+pub mod rights;
 pub mod secrets;

@@ -1,30 +1,37 @@
 //! How one manifest differs from its counterpart, worked out once for any number of clusters.
 
-use super::concerns::{self, Concern};
-use super::{Difference, differences, lines};
-use crate::analysis::secrets::without_secrets;
+use super::concerns::{Concern, Concerns};
+use super::mask::{DIGEST, Mask};
+use super::{Difference, FieldChange, differences};
+use crate::analysis::rights::RightsChange;
+use crate::analysis::secrets::hide_in_difference;
 use crate::common::Memo;
 use crate::common::resource::kind;
-use crate::common::yaml::{FieldPath, Value};
+use crate::common::yaml::{Segment, Value};
 use crate::input::payload::{Manifest, Payload};
 use crate::model::cvo::Loaded;
 use crate::model::cvo::merge::{self, Handler};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-const DIGEST: &str = "sha256:";
-const DIGEST_LENGTH: usize = 64;
-
+/// A comparison holds all that differs between two manifests of one resource.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Comparison {
+    /// The fields of a changed resource that differ.
     pub fields: Vec<FieldChange>,
+    /// The fields of an added resource, without its name and without a CRD's descriptions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub content: Vec<FieldChange>,
+    /// What the `rules` of an added or changed role amount to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rights: Option<RightsChange>,
     pub routine: Routine,
     pub concerns: Vec<Concern>,
 }
 
-/// Counts of the fields that change in every release.
+/// This counts the fields that change in every release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Routine {
     pub digests: usize,
@@ -32,226 +39,156 @@ pub struct Routine {
     pub descriptions: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Edit {
-    Added,
-    Removed,
-    Changed,
-    Reordered,
+/// The addresses of the manifests that a comparison depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Compared {
+    old: Option<usize>,
+    new: usize,
+    /// The target's CRD for the resource, whose variants may differ in what they prune.
+    definition: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct FieldChange {
-    #[schemars(with = "String")]
-    pub path: FieldPath,
-    pub change: Edit,
-    /// Here and in `after`, a digest is written `<TAG>`, the release's version `<version>`, and secret data `<secret>`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<Value>,
-    /// An update leaves existing clusters without this change.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub undelivered: bool,
-    #[serde(skip)]
-    lines: OnceLock<Vec<String>>,
-}
-
-impl FieldChange {
-    pub fn new(difference: Difference) -> Self {
-        let Difference {
-            path,
-            before,
-            after,
-            is_reorder,
-        } = difference;
-        let change = match (&before, &after) {
-            _ if is_reorder => Edit::Reordered,
-            (None, _) => Edit::Added,
-            (_, None) => Edit::Removed,
-            _ => Edit::Changed,
-        };
-        Self {
-            path,
-            change,
-            before,
-            after,
-            undelivered: false,
-            lines: OnceLock::new(),
-        }
-    }
-
-    pub fn lines(&self) -> &[String] {
-        self.lines
-            .get_or_init(|| lines::lines(self.before.as_ref(), self.after.as_ref()))
-    }
-}
-
-/// Replaces what differs in every release by what it stands for.
-struct Mask {
-    tags: HashMap<String, String>,
-    version: String,
-}
-
-impl Mask {
-    fn of(payload: &Payload) -> Self {
-        let tagged = payload
-            .images
-            .iter()
-            .rev()
-            .filter_map(|(tag, image)| Some((image.split_once(DIGEST)?.1.into(), tag.clone())));
-        Self {
-            tags: tagged.collect(),
-            version: payload.version.to_string(),
-        }
-    }
-
-    /// The whole pull spec goes, since a mirror or a nightly has its own repository.
-    fn digests(&self, text: &str) -> String {
-        let mut parts = text.split(DIGEST);
-        let mut masked = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let digest = part
-                .split_at_checked(DIGEST_LENGTH)
-                .filter(|(hex, _)| hex.bytes().all(|b| b.is_ascii_hexdigit()));
-            match digest.map(|(hex, rest)| (self.tags.get(hex), rest)) {
-                Some((Some(tag), rest)) => {
-                    masked.truncate(
-                        masked
-                            .trim_end_matches(|c: char| c.is_alphanumeric() || "@:/._-".contains(c))
-                            .len(),
-                    );
-                    masked.extend(["<", tag, ">", rest]);
-                }
-                Some((None, rest)) => masked.extend(["<digest>", rest]),
-                None => masked.extend([DIGEST, part]),
-            }
-        }
-        masked
-    }
-
-    fn apply(&self, value: &Value) -> Value {
-        value.map_texts(
-            &|text| match text.contains(DIGEST) || text.contains(&self.version) {
-                true => self
-                    .digests(text)
-                    .replace(&self.version, "<version>")
-                    .into(),
-                false => text.into(),
-            },
-        )
-    }
-}
-
+/// A comparer compares the manifests of two payloads, and remembers its results.
 pub struct Comparer {
-    masks: [Mask; 2],
-    /// By the two manifests and the target's CRD for them, whose variants may differ in what they prune.
-    done: Memo<[Option<usize>; 3], Option<Arc<Comparison>>>,
+    old_mask: Mask,
+    new_mask: Mask,
+    concerns: Concerns,
+    done: Memo<Compared, Option<Arc<Comparison>>>,
 }
 
 impl Comparer {
+    /// Makes the comparer for an update from one payload to another.
     pub fn new(from: &Payload, to: &Payload) -> Self {
         Self {
-            masks: [from, to].map(Mask::of),
+            old_mask: Mask::of(from),
+            new_mask: Mask::of(to),
+            concerns: Concerns::new(to),
             done: Memo::default(),
         }
     }
 
-    /// None if the two are equal. `old` is none for a resource that is added.
+    /// Returns none if the two manifests are equal. `old` is none for a resource that is added.
     pub fn compare(
         &self,
         old: Option<&Manifest>,
         new: &Manifest,
         target: &Loaded,
     ) -> Option<Arc<Comparison>> {
-        let definition = target.definition_of(&new.id).map(|task| &**task);
-        self.done.get(
-            &[old, Some(new), definition].map(|manifest| manifest.map(Manifest::address)),
-            || {
-                if old.is_some_and(|old| old.object == new.object) {
-                    return None;
-                }
-                let mut comparison = old
-                    .map(|old| self.fields(old, new, target))
-                    .unwrap_or_default();
-                comparison.concerns = concerns::find(old, new, &comparison.fields);
-                Some(Arc::new(comparison))
-            },
-        )
+        let compared = Compared {
+            old: old.map(Manifest::address),
+            new: new.address(),
+            definition: target.definition_of(&new.id).map(|task| task.address()),
+        };
+        self.done.get(&compared, || {
+            let mut comparison = match old {
+                Some(old) if old.object == new.object => return None,
+                Some(old) => self.changed(old, new, target),
+                None => self.added(new),
+            };
+            comparison.rights = rights(old, new);
+            comparison.concerns = self.concerns.find(old, new, &comparison);
+            Some(Arc::new(comparison))
+        })
     }
 
-    /// A value of the target as reports show it.
+    /// Returns a value of the target as reports show it.
     pub fn masked(&self, value: &Value) -> Value {
-        self.masks[1].apply(value)
+        self.new_mask.apply(value)
     }
 
-    fn fields(&self, old: &Manifest, new: &Manifest, target: &Loaded) -> Comparison {
-        let mut routine = Routine::default();
+    fn added(&self, new: &Manifest) -> Comparison {
+        let metadata = new.object["metadata"]
+            .filter_map(|key, value| matches!(key, "name" | "namespace").then(|| value.clone()));
+        let identity = Value::map([("kind", new.object["kind"].clone()), ("metadata", metadata)]);
+        let body = if new.id.is(kind::CRD) {
+            new.object
+                .with("spec", without_descriptions(&new.object["spec"]))
+        } else {
+            new.object.clone()
+        };
+        let mut content = Vec::new();
+        for mut difference in differences(&identity, &body) {
+            difference.after = difference.after.map(|value| self.new_mask.apply(&value));
+            let hidden = hide_in_difference(difference, &identity, &new.object);
+            content.push(FieldChange::new(hidden));
+        }
+        Comparison {
+            content,
+            ..Comparison::default()
+        }
+    }
+
+    fn changed(&self, old: &Manifest, new: &Manifest, target: &Loaded) -> Comparison {
+        let mut comparison = Comparison::default();
         let mut notable = Vec::new();
-        for difference in differences(&old.object, &new.object) {
-            let Difference {
-                path,
-                before,
-                after,
-                ..
-            } = &difference;
-            let are_texts = [before, after]
-                .into_iter()
-                .flatten()
-                .all(|value| value.as_str().is_some());
-            if new.id.is(kind::CRD) && path.last_key() == "description" && are_texts {
-                routine.descriptions += 1;
+        for mut difference in differences(&old.object, &new.object) {
+            let is_text = difference.is_between_texts();
+            if is_text && new.id.is(kind::CRD) && difference.path.last_key() == "description" {
+                comparison.routine.descriptions += 1;
                 continue;
             }
-            let has_digest = are_texts
-                && after
-                    .as_ref()
-                    .is_some_and(|value| value.text().contains(DIGEST));
-            let before = before.as_ref().map(|value| self.masks[0].apply(value));
-            let after = after.as_ref().map(|value| self.masks[1].apply(value));
-            if before != after {
-                notable.push(Difference {
-                    before,
-                    after,
-                    ..difference
-                });
+            let after = difference.after.as_ref();
+            let has_digest = is_text && after.is_some_and(|value| value.text().contains(DIGEST));
+            difference.before = difference.before.map(|value| self.old_mask.apply(&value));
+            difference.after = difference.after.map(|value| self.new_mask.apply(&value));
+            if difference.before != difference.after {
+                notable.push(difference);
             } else if has_digest {
-                routine.digests += 1;
+                comparison.routine.digests += 1;
             } else {
-                routine.versions += 1;
+                comparison.routine.versions += 1;
             }
         }
-        let left = if notable.is_empty() {
-            Vec::new()
-        } else {
-            left_undone(old, new, target)
-        };
-        let paths = |is_reorder| {
-            left.iter()
-                .filter(|left| left.is_reorder == is_reorder)
-                .map(|left| &*left.path.0)
-                .collect()
-        };
-        let left = [false, true].map(paths);
-        let change = |difference: Difference| {
-            let undelivered = difference
-                .path
-                .overlaps_any(&left[usize::from(difference.is_reorder)]);
-            FieldChange {
-                undelivered,
-                ..FieldChange::new(without_secrets(&new.id, difference))
-            }
-        };
-        Comparison {
-            fields: notable.into_iter().map(change).collect(),
-            routine,
-            concerns: Vec::new(),
+        if notable.is_empty() {
+            return comparison;
         }
+        let left = left_undone(old, new, target);
+        let left_orders = paths(left.iter().filter(|left| left.is_reorder));
+        let left_values = paths(left.iter().filter(|left| !left.is_reorder));
+        for difference in notable {
+            let left = if difference.is_reorder {
+                &left_orders
+            } else {
+                &left_values
+            };
+            let undelivered = difference.path.overlaps_any(left);
+            let hidden = hide_in_difference(difference, &old.object, &new.object);
+            let mut field = FieldChange::new(hidden);
+            field.undelivered = undelivered;
+            comparison.fields.push(field);
+        }
+        comparison
     }
 }
 
-/// How an updated cluster's object would still differ from a new cluster's.
+fn paths<'a>(differences: impl Iterator<Item = &'a Difference>) -> BTreeSet<&'a [Segment]> {
+    differences.map(|each| each.path.0.as_slice()).collect()
+}
+
+/// Returns none for what is no role, has the same rules, or is too large to compare.
+fn rights(old: Option<&Manifest>, new: &Manifest) -> Option<RightsChange> {
+    let before = old.map_or(&[][..], |old| old.object["rules"].items());
+    let after = new.object["rules"].items();
+    if new.id.is_any(kind::ROLES) && before != after {
+        RightsChange::between(before, after)
+    } else {
+        None
+    }
+}
+
+/// A property that is named `description` is a map, and stays.
+fn without_descriptions(value: &Value) -> Value {
+    if value.is_list() {
+        return Value::list(value.items().iter().map(without_descriptions));
+    }
+    value.filter_map(|key, inner| match key {
+        "description" if inner.as_str().is_some() => None,
+        "default" | "enum" => Some(inner.clone()),
+        _ => Some(without_descriptions(inner)),
+    })
+}
+
+/// Lists how an updated cluster's object would still differ from a new cluster's.
 fn left_undone(old: &Manifest, new: &Manifest, target: &Loaded) -> Vec<Difference> {
     let release = &target.operator.release;
     if matches!(Handler::of(&new.object, release), Handler::CreateOnly) {

@@ -1,17 +1,18 @@
 //! The changes that need a person.
 
-use super::{Edit, FieldChange};
+use super::Comparison;
+use crate::analysis::crd_changes::{CrdChange, crd_changes};
+use crate::analysis::rights::{self, Binding, CLUSTER_ADMIN, Grant, Power, Subject};
+use crate::common::release::Profile;
 use crate::common::resource::kind;
 use crate::common::words;
-use crate::common::yaml::{Segment, Value};
-use crate::input::payload::{Manifest, object};
+use crate::input::payload::{Manifest, Payload};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-/// A rule's grants are the product of its lists, so they need a bound.
-const MOST_GRANTS: usize = 100_000;
-
+/// A topic is a kind of change that a person should read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
@@ -23,17 +24,19 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// Gives the topic's heading in a report.
     pub fn title(self) -> &'static str {
         match self {
             Self::CrdRemoval => "CRD versions or fields removed",
             Self::WiderRbac => "Wider RBAC",
-            Self::NewRbac => "New role bindings",
+            Self::NewRbac => "New roles and bindings",
             Self::Credentials => "CredentialsRequests",
             Self::NewJob => "New Jobs",
         }
     }
 }
 
+/// A concern is what a person should know about one resource's change.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Concern {
     pub topic: Topic,
@@ -41,174 +44,198 @@ pub struct Concern {
     /// It leads its topic's list.
     #[serde(skip)]
     pub is_grave: bool,
+    /// The grants that `detail` lists, so that roles with the same grant can share a line.
+    #[serde(skip)]
+    pub grants: Vec<Grant>,
 }
 
-const ALL_RIGHTS: &str = "cluster-admin";
-
-pub fn find(old: Option<&Manifest>, new: &Manifest, fields: &[FieldChange]) -> Vec<Concern> {
-    let found = match (old, (new.id.group.as_str(), new.id.kind.as_str())) {
-        (Some(_), kind::CRD) => removals(fields).map(|detail| (Topic::CrdRemoval, detail)),
-        (Some(old), kind::ROLE | kind::CLUSTER_ROLE) => {
-            new_grants(old, new).map(|detail| (Topic::WiderRbac, detail))
-        }
-        (_, kind::ROLE_BINDING | kind::CLUSTER_ROLE_BINDING) => new_subjects(old, new),
-        (_, kind::CREDENTIALS_REQUEST) => {
-            let provider = new
-                .object
-                .at("spec.providerSpec.kind")
-                .text()
-                .trim_end_matches("ProviderSpec");
-            let is_changed = fields.iter().any(|field| field.path.is_under("spec"));
-            let what = if old.is_none() {
-                Some("new")
-            } else {
-                is_changed.then_some("changed")
-            };
-            what.map(|what| {
-                (
-                    Topic::Credentials,
-                    if provider.is_empty() {
-                        what.into()
-                    } else {
-                        format!("{what}, for {provider}")
-                    },
-                )
-            })
-        }
-        (None, kind::JOB) => Some((Topic::NewJob, "runs once, as a barrier".into())),
-        (None, kind::CRON_JOB) => Some((
-            Topic::NewJob,
-            format!("runs at {}", new.object.at("spec.schedule")),
-        )),
-        _ => None,
-    };
-    let is_grave =
-        object::bound_role(&new.id, &new.object).is_some_and(|role| role.id.name == ALL_RIGHTS);
-    found
-        .into_iter()
-        .map(|(topic, detail)| Concern {
+impl Concern {
+    fn new(topic: Topic, detail: impl Into<String>) -> Self {
+        Self {
             topic,
-            detail,
-            is_grave,
-        })
-        .collect()
-}
-
-fn removals(fields: &[FieldChange]) -> Option<String> {
-    let describe = |field: &FieldChange| match field.path.0.as_slice() {
-        [_, _, Segment::Item { value, .. }] if field.change == Edit::Removed => {
-            Some(format!("version {value}"))
-        }
-        [_, _, Segment::Item { value, .. }, Segment::Key(key)]
-            if key == "served" && field.before.as_ref()?.is_true() =>
-        {
-            Some(format!("serving of {value}"))
-        }
-        [_, _, Segment::Item { value, .. }, schema @ ..] if field.change == Edit::Removed => {
-            let (mut names, mut takes_name, mut ends_in_name) = (Vec::new(), false, false);
-            for step in schema {
-                let Segment::Key(key) = step else { return None };
-                (ends_in_name, takes_name) = (takes_name, !takes_name && key == "properties");
-                names.extend(ends_in_name.then_some(key));
-            }
-            let all = if takes_name { ".*" } else { "" };
-            (ends_in_name || takes_name)
-                .then(|| format!("{value} {}{all}", words::joined(names, ".")))
-        }
-        _ => None,
-    };
-    let removed: Vec<String> = fields
-        .iter()
-        .filter(|field| field.path.is_under("spec.versions"))
-        .filter_map(describe)
-        .collect();
-    (!removed.is_empty()).then(|| format!("loses {}", words::all_of(removed)))
-}
-
-fn new_grants(old: &Manifest, new: &Manifest) -> Option<String> {
-    let lists = |list: &Value, wanted: &str| list.texts().any(|item| item == wanted || item == "*");
-    let mut gained: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-    for rule in new.object["rules"]
-        .items()
-        .iter()
-        .filter(|rule| !old.object["rules"].items().contains(rule))
-    {
-        let names = &rule["resourceNames"];
-        let reaches = |old: &&Value| {
-            old["resourceNames"].is_empty()
-                || (!names.is_empty() && names.texts().all(|n| lists(&old["resourceNames"], n)))
-        };
-        let resources = rule["apiGroups"].texts().flat_map(|group| {
-            rule["resources"]
-                .texts()
-                .map(move |name| (Some(group), name))
-        });
-        let targets = resources.chain(rule["nonResourceURLs"].texts().map(|url| (None, url)));
-        let grants =
-            targets.flat_map(|target| rule["verbs"].texts().map(move |verb| (target, verb)));
-        if grants.clone().nth(MOST_GRANTS).is_some() {
-            return Some("has a new rule that is too large to compare".into());
-        }
-        for ((group, name), verb) in grants {
-            let had = old.object["rules"]
-                .items()
-                .iter()
-                .filter(reaches)
-                .any(|old| {
-                    lists(&old["verbs"], verb)
-                        && group.map_or_else(
-                            || lists(&old["nonResourceURLs"], name),
-                            |g| lists(&old["apiGroups"], g) && lists(&old["resources"], name),
-                        )
-                });
-            if !had {
-                let target = group
-                    .filter(|group| !group.is_empty())
-                    .map_or(name.into(), |group| format!("{name}.{group}"));
-                gained.entry(target).or_default().insert(verb);
-            }
+            detail: detail.into(),
+            is_grave: false,
+            grants: Vec::new(),
         }
     }
-    let grants = gained
-        .iter()
-        .map(|(target, verbs)| format!("{} {target}", words::joined(verbs, "/")));
-    (!gained.is_empty()).then(|| format!("may now {}", words::all_of(grants)))
+
+    fn grave(detail: String) -> Self {
+        Self {
+            is_grave: true,
+            ..Self::new(Topic::WiderRbac, detail)
+        }
+    }
+
+    /// Says that a role which existed gains these grants.
+    pub fn of_wider_role(grants: Vec<Grant>) -> Self {
+        let detail = format!("may now {}", words::all_of(&grants));
+        Self {
+            grants,
+            ..Self::new(Topic::WiderRbac, detail)
+        }
+    }
 }
 
-fn new_subjects(old: Option<&Manifest>, new: &Manifest) -> Option<(Topic, String)> {
-    let subjects = |binding: &Manifest| -> BTreeSet<String> {
-        let name = |subject: &Value| match subject["kind"].text() {
-            "ServiceAccount" => format!(
-                "{}/{}",
-                subject["namespace"]
-                    .non_empty_text()
-                    .unwrap_or(&binding.id.namespace),
-                subject["name"]
-            ),
-            kind => format!("{} {}", kind.to_lowercase(), subject["name"]),
+/// This finds the concerns in the manifests of one target payload.
+pub struct Concerns {
+    /// The target's ClusterRoles that have an `aggregationRule`.
+    aggregating_roles: Vec<Arc<Manifest>>,
+}
+
+impl Concerns {
+    pub fn new(target: &Payload) -> Self {
+        let mut aggregating_roles = Vec::new();
+        if let Ok(reading) = target.read(&Profile::default()) {
+            let manifests = reading.manifests.iter();
+            let roles = manifests.filter(|manifest| manifest.id.is(kind::CLUSTER_ROLE));
+            let aggregating = roles.filter(|role| role.object["aggregationRule"].is_map());
+            aggregating_roles.extend(aggregating.cloned());
+        }
+        Self { aggregating_roles }
+    }
+
+    /// `old` is none for a resource that is added.
+    pub fn find(
+        &self,
+        old: Option<&Manifest>,
+        new: &Manifest,
+        comparison: &Comparison,
+    ) -> Vec<Concern> {
+        let concerns = match (new.id.group.as_str(), new.id.kind.as_str()) {
+            kind::CRD => vec![old.and_then(|old| crd_losses(old, new))],
+            kind::ROLE => vec![new_powers(old, new), new_rights(old, new, comparison)],
+            kind::CLUSTER_ROLE => vec![
+                new_powers(old, new),
+                new_rights(old, new, comparison),
+                self.new_aggregation(old, new),
+                new_selectors(old, new),
+            ],
+            kind::ROLE_BINDING | kind::CLUSTER_ROLE_BINDING => vec![new_subjects(old, new)],
+            kind::CREDENTIALS_REQUEST => vec![credentials(old, new, comparison)],
+            kind::JOB | kind::CRON_JOB if old.is_none() => vec![Some(new_job(new))],
+            _ => Vec::new(),
         };
-        binding.object["subjects"]
-            .items()
-            .iter()
-            .map(name)
-            .collect()
+        concerns.into_iter().flatten().collect()
+    }
+
+    /// Names the roles that a ClusterRole's labels make it a part of.
+    fn aggregated_into<'a>(&'a self, role: &'a Manifest) -> BTreeSet<&'a str> {
+        let mut names: BTreeSet<&str> = rights::aggregation_targets(role).collect();
+        for whole in &self.aggregating_roles {
+            if rights::aggregates(whole, role) {
+                names.insert(&whole.id.name);
+            }
+        }
+        names
+    }
+
+    fn new_aggregation(&self, old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
+        let before = old.map(|old| self.aggregated_into(old)).unwrap_or_default();
+        let gained = &self.aggregated_into(new) - &before;
+        if gained.is_empty() {
+            return None;
+        }
+        let detail = format!("adds its rights to {}", words::all_of(gained));
+        Some(Concern::new(Topic::WiderRbac, detail))
+    }
+}
+
+fn crd_losses(old: &Manifest, new: &Manifest) -> Option<Concern> {
+    let changes = crd_changes(&old.object, &new.object);
+    let losses: Vec<String> = changes.iter().filter_map(CrdChange::loss).collect();
+    if losses.is_empty() {
+        return None;
+    }
+    let detail = format!("loses {}", words::all_of(losses));
+    Some(Concern::new(Topic::CrdRemoval, detail))
+}
+
+fn new_powers(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
+    let before = old.map_or(&[][..], |old| old.object["rules"].items());
+    let powers = Power::gained(before, new.object["rules"].items());
+    if powers.is_empty() {
+        return None;
+    }
+    let detail = format!("may now {}", words::joined(powers, ", and "));
+    Some(Concern::grave(detail))
+}
+
+fn new_rights(old: Option<&Manifest>, new: &Manifest, comparison: &Comparison) -> Option<Concern> {
+    let Some(rights) = &comparison.rights else {
+        let before = old.map_or(&[][..], |old| old.object["rules"].items());
+        let is_too_large = before != new.object["rules"].items();
+        return is_too_large
+            .then(|| Concern::new(Topic::WiderRbac, "has rules that are too large to compare"));
     };
-    let role =
-        |binding: &Manifest| object::bound_role(&binding.id, &binding.object).map(|role| role.id);
-    let had = old
-        .filter(|old| role(old) == role(new))
-        .map(subjects)
-        .unwrap_or_default();
-    let (gained, role) = (&subjects(new) - &had, role(new)?);
-    let topic = if old.is_some() || role.name == ALL_RIGHTS {
-        Topic::WiderRbac
+    if rights.gained.is_empty() {
+        None
+    } else if old.is_some() {
+        Some(Concern::of_wider_role(rights.gained.clone()))
     } else {
-        Topic::NewRbac
+        let detail = format!("may {}", words::all_of(&rights.gained));
+        Some(Concern::new(Topic::NewRbac, detail))
+    }
+}
+
+fn new_selectors(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
+    const SELECTORS: &str = "aggregationRule.clusterRoleSelectors";
+    let before = old.map_or(&[][..], |old| old.object.at(SELECTORS).items());
+    let mut gained = new.object.at(SELECTORS).items().to_vec();
+    gained.retain(|selector| !before.contains(selector));
+    if gained.is_empty() {
+        return None;
+    }
+    let topic = match old {
+        Some(_) => Topic::WiderRbac,
+        None => Topic::NewRbac,
     };
-    (!gained.is_empty()).then(|| {
-        (
-            topic,
-            format!("grants {} to {}", role.short(), words::all_of(gained)),
-        )
-    })
+    let selectors = words::any_of(gained);
+    let detail = format!("takes the rights of the roles that match {selectors}");
+    Some(Concern::new(topic, detail))
+}
+
+fn new_subjects(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
+    let binding = Binding::read(new)?;
+    let mut gained: BTreeSet<Subject<'_>> = binding.subjects.iter().copied().collect();
+    let outgoing = old.and_then(Binding::read);
+    if let Some(outgoing) = outgoing.filter(|outgoing| outgoing.role == binding.role) {
+        for subject in &outgoing.subjects {
+            gained.remove(subject);
+        }
+    }
+    if gained.is_empty() {
+        return None;
+    }
+    let role = binding.role.short();
+    let detail = format!("grants {role} to {}", words::all_of(&gained));
+    if binding.role.name == CLUSTER_ADMIN || gained.iter().any(|subject| subject.is_everyone()) {
+        Some(Concern::grave(detail))
+    } else if old.is_some() {
+        Some(Concern::new(Topic::WiderRbac, detail))
+    } else {
+        Some(Concern::new(Topic::NewRbac, detail))
+    }
+}
+
+fn credentials(old: Option<&Manifest>, new: &Manifest, comparison: &Comparison) -> Option<Concern> {
+    let mut fields = comparison.fields.iter();
+    let mut detail = match old {
+        None => "new".to_owned(),
+        Some(_) if fields.any(|field| field.path.is_under("spec")) => "changed".to_owned(),
+        Some(_) => return None,
+    };
+    let provider = new.object.at("spec.providerSpec.kind").text();
+    let provider = provider.trim_end_matches("ProviderSpec");
+    if !provider.is_empty() {
+        detail += &format!(", for {provider}");
+    }
+    Some(Concern::new(Topic::Credentials, detail))
+}
+
+fn new_job(new: &Manifest) -> Concern {
+    if new.id.is(kind::JOB) {
+        return Concern::new(Topic::NewJob, "runs once, as a barrier");
+    }
+    let schedule = new.object.at("spec.schedule");
+    Concern::new(Topic::NewJob, format!("runs at {schedule}"))
 }

@@ -2,9 +2,10 @@
 
 use crate::common::yaml::{FieldPath, Segment, Value};
 use similar::{Algorithm, DiffTag};
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-/// The first that every item has, each with its own value, pairs the items of a list.
+/// The items of a list are paired by the first of these keys in which every item has a value of its own.
 const ITEM_KEYS: [&str; 8] = [
     "mountPath",
     "name",
@@ -16,7 +17,7 @@ const ITEM_KEYS: [&str; 8] = [
     "type",
 ];
 
-/// Compared key by key even if one side lacks the whole map.
+/// These maps are compared key by key, even if one side lacks the whole map.
 const OPENED: [&str; 7] = [
     "annotations",
     "binaryData",
@@ -27,21 +28,32 @@ const OPENED: [&str; 7] = [
     "stringData",
 ];
 
+/// A difference is one field in which two values disagree.
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub path: FieldPath,
     pub before: Option<Value>,
     pub after: Option<Value>,
-    /// The same items in another order; `before` and `after` list them, by key if they have one.
+    /// The items are the same, in another order. `before` and `after` list them, by key if they have one.
     pub is_reorder: bool,
 }
 
+impl Difference {
+    /// Tells whether each side that has the field has a string there.
+    pub fn is_between_texts(&self) -> bool {
+        let mut sides = self.before.iter().chain(&self.after);
+        sides.all(|value| value.as_str().is_some())
+    }
+}
+
+/// Lists the smallest fields in which two values differ.
 pub fn differences(before: &Value, after: &Value) -> Vec<Difference> {
     let mut walk = Walk::default();
     walk.compare(before, after);
     walk.found
 }
 
+/// This is a walk down two values, side by side.
 #[derive(Default)]
 struct Walk {
     path: FieldPath,
@@ -49,151 +61,152 @@ struct Walk {
 }
 
 impl Walk {
-    fn record(&mut self, before: Option<&Value>, after: Option<&Value>, is_reorder: bool) {
+    fn record(&mut self, before: Option<&Value>, after: Option<&Value>) {
         self.found.push(Difference {
             path: self.path.clone(),
             before: before.cloned(),
             after: after.cloned(),
-            is_reorder,
+            is_reorder: false,
+        });
+    }
+
+    fn record_reorder(&mut self, before: Value, after: Value) {
+        self.found.push(Difference {
+            path: self.path.clone(),
+            before: Some(before),
+            after: Some(after),
+            is_reorder: true,
         });
     }
 
     fn compare(&mut self, before: &Value, after: &Value) {
         if before.is_map() && after.is_map() {
-            self.maps(before, after);
+            self.compare_maps(before, after);
         } else if before.is_list() && after.is_list() {
-            self.lists(before.items(), after.items());
+            self.compare_lists(before.items(), after.items());
         } else if before != after {
-            self.record(Some(before), Some(after), false);
+            self.record(Some(before), Some(after));
         }
     }
 
-    fn step(
-        &mut self,
-        step: impl FnOnce() -> Segment,
-        before: Option<&Value>,
-        after: Option<&Value>,
-    ) {
-        // Comparing two maps first would scan their equal parts again at each level.
-        let maps = before
-            .zip(after)
-            .filter(|(old, new)| old.is_map() && new.is_map());
-        if maps.map_or_else(|| before == after, |(old, new)| old.is_same_map(new)) {
+    /// Compares what the two sides have one step further down.
+    fn descend(&mut self, step: Segment, before: Option<&Value>, after: Option<&Value>) {
+        if is_known_equal(before, after) {
             return;
         }
-        self.path.0.push(step());
+        self.path.0.push(step);
         let nothing = Value::default();
         let (old, new) = (before.unwrap_or(&nothing), after.unwrap_or(&nothing));
-        let one_is_absent = (old.is_null() && new.is_map() && !new.is_empty())
-            || (new.is_null() && old.is_map() && !old.is_empty());
-        if one_is_absent
-            && OPENED.contains(&self.path.last_key())
-            && !self.path.keys().any(|key| key == "properties")
-        {
-            self.maps(old, new);
+        let is_whole_map = (old.is_null() && !new.entries().is_empty())
+            || (new.is_null() && !old.entries().is_empty());
+        if is_whole_map && self.is_at_opened_map() {
+            self.compare_maps(old, new);
         } else if before.is_some() && after.is_some() {
             self.compare(old, new);
         } else {
-            self.record(before, after, false);
+            self.record(before, after);
         }
         self.path.0.pop();
     }
 
-    fn maps(&mut self, before: &Value, after: &Value) {
-        let (mut old, mut new) = (
-            before.entries().iter().peekable(),
-            after.entries().iter().peekable(),
-        );
-        while let Some(key) = old
-            .peek()
-            .copied()
-            .into_iter()
-            .chain(new.peek().copied())
-            .map(|entry| &entry.key)
-            .min()
-        {
-            let [old, new] = [&mut old, &mut new]
-                .map(|side| side.next_if(|e| e.key == *key).map(|entry| &entry.value));
-            self.step(|| Segment::Key(key.clone()), old, new);
-        }
+    /// In a CRD's schema, such a name is a property like any other.
+    fn is_at_opened_map(&self) -> bool {
+        OPENED.contains(&self.path.last_key()) && !self.path.keys().any(|key| key == "properties")
     }
 
-    fn lists(&mut self, before: &[Value], after: &[Value]) {
-        match ITEM_KEYS
-            .into_iter()
-            .find(|key| is_keyed(before, key) && is_keyed(after, key))
-        {
-            Some(key) => self.keyed(key, before, after),
-            None => self.aligned(before, after),
-        }
-    }
-
-    fn keyed(&mut self, key: &'static str, before: &[Value], after: &[Value]) {
-        let [old, new] = [before, after].map(|items| {
-            items
-                .iter()
-                .map(|item| (&item[key], item))
-                .collect::<HashMap<_, _>>()
-        });
-        let gone = before.iter().filter(|item| !new.contains_key(&item[key]));
-        for name in gone.chain(after).map(|item| &item[key]) {
-            self.step(
-                || Segment::Item {
-                    key,
-                    value: name.to_string().into(),
-                },
-                old.get(name).copied(),
-                new.get(name).copied(),
+    /// The entries of both maps are sorted by key.
+    fn compare_maps(&mut self, before: &Value, after: &Value) {
+        let mut old_entries = before.entries().iter().peekable();
+        let mut new_entries = after.entries().iter().peekable();
+        loop {
+            let order = match (old_entries.peek(), new_entries.peek()) {
+                (Some(old), Some(new)) => old.key.cmp(&new.key),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let old = old_entries.next_if(|_| order.is_le());
+            let new = new_entries.next_if(|_| order.is_ge());
+            let Some(either) = old.or(new) else { return };
+            self.descend(
+                Segment::Key(either.key.clone()),
+                old.map(|entry| &entry.value),
+                new.map(|entry| &entry.value),
             );
         }
-        let [was, is] = [before, after].map(|items| {
-            Value::list(
-                items
-                    .iter()
-                    .map(|item| item[key].clone())
-                    .filter(|name| old.contains_key(name) && new.contains_key(name)),
-            )
-        });
-        if was != is {
-            self.record(Some(&was), Some(&is), true);
+    }
+
+    fn compare_lists(&mut self, before: &[Value], after: &[Value]) {
+        let mut keys = ITEM_KEYS.into_iter();
+        match keys.find(|key| is_keyed(before, key) && is_keyed(after, key)) {
+            Some(key) => self.compare_by_key(key, before, after),
+            None => self.compare_by_position(before, after),
         }
     }
 
-    fn aligned(&mut self, before: &[Value], after: &[Value]) {
+    fn compare_by_key(&mut self, key: &'static str, before: &[Value], after: &[Value]) {
+        let (old, new) = (by_key(before, key), by_key(after, key));
+        let gone = before.iter().filter(|item| !new.contains_key(&item[key]));
+        for name in gone.chain(after).map(|item| &item[key]) {
+            let value = name.to_string().into();
+            let step = Segment::Item { key, value };
+            self.descend(step, old.get(name).copied(), new.get(name).copied());
+        }
+        let old_order = names_also_in(before, key, &new);
+        let new_order = names_also_in(after, key, &old);
+        if old_order != new_order {
+            self.record_reorder(old_order, new_order);
+        }
+    }
+
+    fn compare_by_position(&mut self, before: &[Value], after: &[Value]) {
         if before != after && before.len() == after.len() && tally(before) == tally(after) {
-            let [was, is] = [before, after].map(|items| Value::list(items.iter().cloned()));
-            return self.record(Some(&was), Some(&is), true);
+            return self.record_reorder(Value::list(before.to_vec()), Value::list(after.to_vec()));
         }
         for operation in similar::capture_diff_slices(Algorithm::Myers, before, after) {
-            let (tag, old, new) = operation.as_tag_tuple();
-            if tag == DiffTag::Replace && old.len() == new.len() {
-                old.zip(new).for_each(|(old, new)| {
-                    self.step(
-                        || Segment::Index(new),
-                        Some(&before[old]),
-                        Some(&after[new]),
-                    )
-                });
+            let (tag, removed, added) = operation.as_tag_tuple();
+            if tag == DiffTag::Replace && removed.len() == added.len() {
+                for (old, new) in removed.zip(added) {
+                    self.descend(Segment::Index(new), before.get(old), after.get(new));
+                }
             } else if tag != DiffTag::Equal {
-                old.for_each(|old| self.step(|| Segment::Index(old), Some(&before[old]), None));
-                new.for_each(|new| self.step(|| Segment::Index(new), None, Some(&after[new])));
+                for old in removed {
+                    self.descend(Segment::Index(old), before.get(old), None);
+                }
+                for new in added {
+                    self.descend(Segment::Index(new), None, after.get(new));
+                }
             }
         }
     }
 }
 
+/// Two maps are not compared here, since that would scan their equal parts again at each level.
+fn is_known_equal(before: Option<&Value>, after: Option<&Value>) -> bool {
+    match (before, after) {
+        (Some(old), Some(new)) if old.is_map() && new.is_map() => old.is_same_map(new),
+        _ => before == after,
+    }
+}
+
+fn by_key<'a>(items: &'a [Value], key: &str) -> HashMap<&'a Value, &'a Value> {
+    items.iter().map(|item| (&item[key], item)).collect()
+}
+
+fn names_also_in(items: &[Value], key: &str, other: &HashMap<&Value, &Value>) -> Value {
+    let names = items.iter().map(|item| &item[key]);
+    Value::list(names.filter(|name| other.contains_key(name)).cloned())
+}
+
 fn tally(items: &[Value]) -> HashMap<&Value, usize> {
     let mut tally = HashMap::new();
-    items
-        .iter()
-        .for_each(|item| *tally.entry(item).or_default() += 1);
+    for item in items {
+        *tally.entry(item).or_default() += 1;
+    }
     tally
 }
 
 fn is_keyed(items: &[Value], key: &str) -> bool {
     let mut seen = HashSet::new();
-    items
-        .iter()
-        .map(|item| &item[key])
-        .all(|name| (name.as_str().is_some() || name.as_int().is_some()) && seen.insert(name))
+    let mut names = items.iter().map(|item| &item[key]);
+    names.all(|name| (name.as_str().is_some() || name.as_int().is_some()) && seen.insert(name))
 }

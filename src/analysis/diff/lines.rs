@@ -13,60 +13,68 @@ fn is_block(value: &Value) -> bool {
     (value.is_map() && !value.is_empty()) || items.iter().any(Value::is_map) || is_long
 }
 
-/// The same layout in every release, since snapshots hold it.
+/// Any other text is quoted, since it could be taken for a number or a keyword.
+fn is_plain(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && !["true", "false", "null"].contains(&text)
+}
+
+/// Writes a value much like YAML. The layout must never change, since stored snapshots hold it.
 fn layout(value: &Value) -> Vec<String> {
-    let under = |head: String, value: &Value| -> Vec<String> {
-        let lines = layout(value);
-        match lines.as_slice() {
-            [only] if !is_block(value) => vec![format!("{head} {only}")],
-            _ => [head]
-                .into_iter()
-                .chain(lines.iter().map(|line| format!("  {line}")))
-                .collect(),
-        }
-    };
-    let item = |item: &Value| {
-        let marks = std::iter::once("- ").chain(std::iter::repeat("  "));
-        marks
-            .zip(layout(item))
-            .map(|(mark, line)| format!("{mark}{line}"))
-            .collect::<Vec<_>>()
-    };
     match value.as_str() {
         Some(text) if text.contains('\n') => text.lines().map(Into::into).collect(),
-        // Quoted where it could be taken for something else.
-        Some(text)
-            if text.starts_with(char::is_alphabetic)
-                && !["true", "false", "null"].contains(&text) =>
-        {
-            vec![text.into()]
-        }
+        Some(text) if is_plain(text) => vec![text.into()],
         _ if !is_block(value) => vec![serde_json::to_string(value).unwrap_or_default()],
-        _ if value.is_map() => value
-            .entries()
-            .iter()
-            .flat_map(|entry| under(format!("{}:", entry.key), &entry.value))
-            .collect(),
-        _ => value.items().iter().flat_map(item).collect(),
+        _ if value.is_map() => {
+            let entries = value.entries().iter();
+            entries
+                .flat_map(|entry| layout_under(&entry.key, &entry.value))
+                .collect()
+        }
+        _ => value.items().iter().flat_map(layout_item).collect(),
     }
 }
 
+/// Writes a value after its key, or indented below it.
+pub fn layout_under(key: &str, value: &Value) -> Vec<String> {
+    let lines = layout(value);
+    if let [only] = lines.as_slice()
+        && !is_block(value)
+    {
+        return vec![format!("{key}: {only}")];
+    }
+    let mut all = vec![format!("{key}:")];
+    all.extend(lines.iter().map(|line| format!("  {line}")));
+    all
+}
+
+fn layout_item(item: &Value) -> Vec<String> {
+    let mut lines = layout(item);
+    for (number, line) in lines.iter_mut().enumerate() {
+        line.insert_str(0, if number == 0 { "- " } else { "  " });
+    }
+    lines
+}
+
+/// Compares two values line by line, and keeps one unchanged line on each side of a change.
 pub fn lines(before: Option<&Value>, after: Option<&Value>) -> Vec<String> {
-    let [old, new] = [before, after].map(|value| value.map(layout).unwrap_or_default());
-    let [old, new] = [&old, &new].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let old = before.map(layout).unwrap_or_default();
+    let new = after.map(layout).unwrap_or_default();
+    let old: Vec<&str> = old.iter().map(String::as_str).collect();
+    let new: Vec<&str> = new.iter().map(String::as_str).collect();
     let diff = TextDiff::from_slices(&old, &new);
     let mut lines = Vec::new();
-    for (number, hunk) in diff.grouped_ops(1).iter().enumerate() {
-        lines.extend((number > 0).then(|| "  ...".to_owned()));
-        lines.extend(
-            hunk.iter()
-                .flat_map(|operation| diff.iter_changes(operation))
-                .map(|change| match change.tag() {
-                    ChangeTag::Delete => format!("- {}", change.value()),
-                    ChangeTag::Insert => format!("+ {}", change.value()),
-                    ChangeTag::Equal => format!("  {}", change.value()),
-                }),
-        );
+    for hunk in diff.grouped_ops(1) {
+        if !lines.is_empty() {
+            lines.push("  ...".into());
+        }
+        for change in hunk.iter().flat_map(|step| diff.iter_changes(step)) {
+            let mark = match change.tag() {
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+                ChangeTag::Equal => ' ',
+            };
+            lines.push(format!("{mark} {}", change.value()));
+        }
     }
     lines
 }

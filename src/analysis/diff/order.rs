@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// This compares the order of tasks before and after an update.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OrderChanges {
@@ -19,6 +20,7 @@ pub struct OrderChanges {
     pub new_barriers: Vec<String>,
 }
 
+/// This is a component that is new, gone, or at other run levels.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ComponentMove {
     pub component: String,
@@ -28,70 +30,59 @@ pub struct ComponentMove {
     pub after: BTreeSet<String>,
 }
 
+/// Writes `dns (50 → 70+90)`.
 impl std::fmt::Display for ComponentMove {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let sides = [&self.before, &self.after]
-            .into_iter()
-            .filter(|levels| !levels.is_empty());
-        write!(
-            f,
-            "{} ({})",
-            self.component,
-            words::joined(sides.map(|levels| words::joined(levels, "+")), " → ")
-        )
+        let before = words::joined(&self.before, "+");
+        let after = words::joined(&self.after, "+");
+        if before.is_empty() || after.is_empty() {
+            write!(f, "{} ({before}{after})", self.component)
+        } else {
+            write!(f, "{} ({before} → {after})", self.component)
+        }
     }
 }
 
 impl OrderChanges {
+    /// Compares the tasks of one configuration in two payloads.
     pub fn between(before: &Loaded, after: &Loaded) -> Self {
-        let mut levels: BTreeMap<&str, [BTreeSet<&str>; 2]> = BTreeMap::new();
-        for (side, loaded) in [before, after].into_iter().enumerate() {
-            for position in loaded
-                .tasks
-                .iter()
-                .filter_map(|task| task.file.position.as_ref())
-            {
-                levels.entry(&position.component).or_default()[side].insert(&position.run_level);
+        let (old, new) = (run_levels(before), run_levels(after));
+        let mut components = Vec::new();
+        for &component in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+            if old.get(component) != new.get(component) {
+                components.push(ComponentMove {
+                    component: component.into(),
+                    before: old.get(component).cloned().unwrap_or_default(),
+                    after: new.get(component).cloned().unwrap_or_default(),
+                });
             }
         }
-        let moved = levels
-            .into_iter()
-            .filter(|(_, [before, after])| before != after)
-            .map(|(component, sides)| {
-                let [before, after] =
-                    sides.map(|levels| levels.into_iter().map(Into::into).collect());
-                ComponentMove {
-                    component: component.into(),
-                    before,
-                    after,
-                }
-            });
         Self {
             tasks_before: before.tasks.len(),
             tasks_after: after.tasks.len(),
             stages_before: before.update_order().stages.len(),
             stages_after: after.update_order().stages.len(),
-            components: moved.collect(),
+            components,
             new_barriers: (&barriers(after) - &barriers(before)).into_iter().collect(),
         }
     }
 
-    /// Each sort of change that occurs, with its members.
+    /// Lists each sort of change that occurs, with its members.
     pub fn groups(&self) -> Vec<(&'static str, Vec<String>)> {
-        let components = |fits: fn(&ComponentMove) -> bool| {
-            self.components
-                .iter()
-                .filter(|c| fits(c))
-                .map(ToString::to_string)
-                .collect()
-        };
-        let mut groups: Vec<(_, Vec<String>)> = vec![
-            ("new", components(|moved| moved.before.is_empty())),
-            (
-                "moved",
-                components(|moved| !moved.before.is_empty() && !moved.after.is_empty()),
-            ),
-            ("gone", components(|moved| moved.after.is_empty())),
+        let (mut new, mut moved, mut gone) = (Vec::new(), Vec::new(), Vec::new());
+        for component in &self.components {
+            if component.before.is_empty() {
+                new.push(component.to_string());
+            } else if component.after.is_empty() {
+                gone.push(component.to_string());
+            } else {
+                moved.push(component.to_string());
+            }
+        }
+        let mut groups = vec![
+            ("new", new),
+            ("moved", moved),
+            ("gone", gone),
             ("new barriers", self.new_barriers.clone()),
         ];
         groups.retain(|(_, members)| !members.is_empty());
@@ -99,17 +90,26 @@ impl OrderChanges {
     }
 }
 
+fn run_levels(loaded: &Loaded) -> BTreeMap<&str, BTreeSet<String>> {
+    let mut levels: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+    for task in &loaded.tasks {
+        if let Some(position) = &task.file.position {
+            let of_component = levels.entry(&position.component).or_default();
+            of_component.insert(position.run_level.clone());
+        }
+    }
+    levels
+}
+
 fn barriers(loaded: &Loaded) -> BTreeSet<String> {
-    let unnamed = loaded
-        .tasks
-        .iter()
-        .filter(|task| task.file.position.is_none())
-        .map(|task| task.file.name.clone());
-    loaded
-        .tasks
-        .iter()
-        .filter(|task| task.is_barrier())
-        .map(|task| task.id.qualified())
-        .chain(unnamed)
-        .collect()
+    let mut barriers = BTreeSet::new();
+    for task in &loaded.tasks {
+        if task.is_barrier() {
+            barriers.insert(task.id.qualified());
+        }
+        if task.file.position.is_none() {
+            barriers.insert(task.file.name.clone());
+        }
+    }
+    barriers
 }

@@ -3,7 +3,6 @@
 use super::{ResourceChange, Topic};
 use crate::common::release::Minor;
 use crate::common::resource::{ResourceId, kind};
-use crate::input::payload::Payload;
 use crate::model::cvo::Running;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,29 +19,9 @@ const NODE_IMAGES: [&str; 7] = [
     "fedora-coreos",
 ];
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct ImageChange {
-    pub tag: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
-
 /// A mirror has the same digest in another repository.
 fn content(image: &str) -> &str {
     image.rsplit('@').next().unwrap_or(image)
-}
-
-pub fn image_changes(from: &Payload, to: &Payload) -> Vec<ImageChange> {
-    let tags: BTreeSet<&String> = from.images.keys().chain(to.images.keys()).collect();
-    let change = |tag: &String| {
-        let [before, after] = [from, to].map(|payload| payload.images.get(tag).cloned());
-        (before.as_deref().map(content) != after.as_deref().map(content)).then(|| ImageChange {
-            tag: tag.clone(),
-            before,
-            after,
-        })
-    };
-    tags.into_iter().filter_map(change).collect()
 }
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]

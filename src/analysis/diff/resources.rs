@@ -1,8 +1,9 @@
 //! What an update does to each resource.
 
-use super::{Comparer, Comparison};
+use super::{Comparer, Comparison, Detail, Filter};
+use crate::analysis::owners::{Owner, Owners};
 use crate::common::release::Capabilities;
-use crate::common::resource::{ResourceId, kind};
+use crate::common::resource::ResourceId;
 use crate::input::payload::Manifest;
 use crate::model::cvo::{Running, Task};
 use rayon::prelude::*;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// This says what an update does to a resource.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -19,18 +21,26 @@ pub enum Change {
     Added,
     Changed,
     Deleted,
-    /// Left on the cluster, unmanaged.
+    /// It is left on the cluster, unmanaged.
     Orphaned,
 }
 
 impl Change {
+    /// This lists every change, in the order that reports use.
     pub const ALL: [Self; 4] = [Self::Added, Self::Changed, Self::Deleted, Self::Orphaned];
 
+    /// Gives the word that JSON has for it.
     pub fn name(self) -> &'static str {
-        ["added", "changed", "deleted", "orphaned"][self as usize]
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Deleted => "deleted",
+            Self::Orphaned => "orphaned",
+        }
     }
 }
 
+/// This is a resource that an update adds, changes, deletes or leaves behind.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct ResourceChange {
     pub id: ResourceId,
@@ -38,6 +48,8 @@ pub struct ResourceChange {
     pub component: String,
     /// The base name of its manifest or tombstone.
     pub file: String,
+    #[serde(flatten)]
+    pub owner: Option<Owner>,
     pub capabilities: Capabilities,
     #[serde(flatten)]
     pub comparison: Arc<Comparison>,
@@ -46,13 +58,31 @@ pub struct ResourceChange {
 }
 
 impl ResourceChange {
-    /// Changed only in what changes in every release.
+    fn new(task: &Task, change: Change, owners: &Owners) -> Self {
+        Self {
+            id: task.id.clone(),
+            change,
+            component: task.file.component().into(),
+            file: task.file.name.clone(),
+            owner: owners.of_file(&task.file.name).cloned(),
+            capabilities: task.steering.capabilities.clone(),
+            comparison: Arc::default(),
+            manifest: task.manifest.clone(),
+        }
+    }
+
+    /// Tells whether the resource differs only in what changes in every release.
     pub fn is_routine(&self) -> bool {
         self.change == Change::Changed && self.comparison.fields.is_empty()
     }
+
+    /// Lists what reports show below the resource's name.
+    pub fn details(&self) -> Vec<Detail> {
+        self.comparison.details()
+    }
 }
 
-/// A resource whose manifest is in another file.
+/// A move is a resource whose manifest is now in another file.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Move {
     pub id: ResourceId,
@@ -60,127 +90,75 @@ pub struct Move {
     pub to: String,
 }
 
-/// `path` holds the cluster before the update, and after each hop.
+/// Lists the net changes, by component, and the moves. `path` holds the cluster before the update and after each hop.
 pub fn resource_changes(
     path: &[Running<'_>],
     comparer: &Comparer,
     filter: &Filter,
 ) -> (Vec<ResourceChange>, Vec<Move>) {
-    let [first, .., last] = path else {
-        return Default::default();
+    let &[first, .., last] = path else {
+        return (Vec::new(), Vec::new());
     };
-    let entry = |task: &Task, change, comparison| ResourceChange {
-        id: task.id.clone(),
-        change,
-        component: task.file.component().into(),
-        file: task.file.name.clone(),
-        capabilities: task.steering.capabilities.clone(),
-        comparison,
-        manifest: task.manifest.clone(),
-    };
-    let pairs: Vec<_> = last
-        .objects()
-        .filter(|new| filter.admits(new))
-        .map(|new| (first.object(&new.id), new))
+    let owners = Owners::of(&last.loaded.payload);
+    let mut arrived: Vec<&Task> = last.objects().collect();
+    arrived.retain(|new| filter.admits_owned(new, owners.of_file(&new.file.name)));
+    // They are handed out one at a time, since the large CRDs are neighbours.
+    let each = arrived.par_iter().with_max_len(1);
+    let mut changes: Vec<ResourceChange> = each
+        .filter_map(|new| {
+            let old = first.object(&new.id).map(|old| &**old);
+            let change = old.map_or(Change::Added, |_| Change::Changed);
+            Some(ResourceChange {
+                comparison: comparer.compare(old, new, last.loaded)?,
+                ..ResourceChange::new(new, change, &owners)
+            })
+        })
         .collect();
-    let compare = |&(old, new): &(Option<&Task>, &Task)| {
-        let change = if old.is_some() {
-            Change::Changed
-        } else {
-            Change::Added
-        };
-        Some(entry(
-            new,
-            change,
-            comparer.compare(old.map(|old| &**old), new, last.loaded)?,
-        ))
-    };
-    // One at a time, since the large CRDs are neighbours.
-    let mut changes: Vec<ResourceChange> = pairs
-        .par_iter()
-        .with_max_len(1)
-        .filter_map(compare)
-        .collect();
+    let mut gone = departures(path);
+    gone.retain(|gone| filter.admits_owned(&gone.manifest, gone.owner.as_ref()));
+    changes.extend(gone);
+    changes.sort_by(|a, b| (&a.component, a.change, &a.id).cmp(&(&b.component, b.change, &b.id)));
+    (changes, moves(first, &arrived))
+}
 
-    // Each object that was once managed and no longer is, with the last release that had it.
-    let mut left: BTreeMap<&ResourceId, (usize, &Task)> = BTreeMap::new();
-    for (hop, running) in path[..path.len() - 1].iter().enumerate() {
-        left.extend(
-            running
-                .objects()
-                .filter(|old| last.object(&old.id).is_none())
-                .map(|old| (&old.id, (hop, old))),
-        );
-    }
-    for (id, (hop, old)) in left.into_iter().filter(|(_, (_, old))| filter.admits(old)) {
-        match path[hop + 1..]
-            .iter()
-            .find_map(|running| running.tombstone(id))
-        {
-            Some(_) if first.object(id).is_none() => {}
-            Some(tombstone) => changes.push(entry(tombstone, Change::Deleted, Arc::default())),
-            None => changes.push(entry(old, Change::Orphaned, Arc::default())),
+/// Lists the objects that were managed on the way and are not at its end.
+fn departures(path: &[Running<'_>]) -> Vec<ResourceChange> {
+    let &[first, .., last] = path else {
+        return Vec::new();
+    };
+    let mut found: BTreeMap<&ResourceId, ResourceChange> = BTreeMap::new();
+    for running in path {
+        let owners = Owners::of(&running.loaded.payload);
+        // An orphan is deleted by the first tombstone that follows it.
+        for (id, departure) in &mut found {
+            let tombstone = running.tombstone(id);
+            if let Some(tombstone) = tombstone.filter(|_| departure.change == Change::Orphaned) {
+                *departure = ResourceChange::new(tombstone, Change::Deleted, &owners);
+            }
+        }
+        for old in running.objects() {
+            if last.object(&old.id).is_none() {
+                found.insert(&old.id, ResourceChange::new(old, Change::Orphaned, &owners));
+            }
         }
     }
-    changes.sort_by(|a, b| (&a.component, a.change, &a.id).cmp(&(&b.component, b.change, &b.id)));
-    let moved = pairs
-        .iter()
-        .filter_map(|&(old, new)| Some((old.filter(|old| old.file.name != new.file.name)?, new)));
-    let moves = moved.map(|(old, new)| Move {
-        id: new.id.clone(),
-        from: old.file.name.clone(),
-        to: new.file.name.clone(),
-    });
-    (changes, moves.collect())
+    // What came and was deleted on the way leaves no trace.
+    found.retain(|id, gone| gone.change == Change::Orphaned || first.object(id).is_some());
+    found.into_values().collect()
 }
 
-/// Narrows the resources that a report lists. It changes no verdict.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-pub struct Filter {
-    /// Only these components, as in file names
-    pub component: Vec<String>,
-    /// Only these kinds, as oc takes them
-    pub kind: Vec<String>,
-    /// Only these namespaces
-    pub namespace: Vec<String>,
-    /// Only resources that need one of these capabilities
-    pub capability: Vec<String>,
-}
-
-impl Filter {
-    pub fn is_empty(&self) -> bool {
-        [
-            &self.component,
-            &self.kind,
-            &self.namespace,
-            &self.capability,
-        ]
-        .iter()
-        .all(|list| list.is_empty())
+fn moves(first: Running<'_>, arrived: &[&Task]) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for new in arrived {
+        if let Some(old) = first.object(&new.id)
+            && old.file.name != new.file.name
+        {
+            moves.push(Move {
+                id: new.id.clone(),
+                from: old.file.name.clone(),
+                to: new.file.name.clone(),
+            });
+        }
     }
-
-    pub fn admits(&self, manifest: &Manifest) -> bool {
-        let any = |list: &[String], fits: &dyn Fn(&str) -> bool| {
-            list.is_empty() || list.iter().any(|name| fits(name.trim()))
-        };
-        let id = &manifest.id;
-        let namespace = if id.is(kind::NAMESPACE) {
-            &id.name
-        } else {
-            &id.namespace
-        };
-        any(&self.component, &|name| {
-            name.eq_ignore_ascii_case(manifest.file.component())
-        }) && any(&self.kind, &|name| id.has_kind(name))
-            && any(&self.namespace, &|name| {
-                name.eq_ignore_ascii_case(namespace)
-            })
-            && any(&self.capability, &|name| {
-                manifest
-                    .steering
-                    .capabilities
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(name))
-            })
-    }
+    moves
 }

@@ -1,0 +1,15 @@
+//! The one place that judges RBAC, for the rules and for the summary of `diff`.
+
+mod bindings;
+mod coverage;
+mod escalation;
+mod grant;
+mod power;
+mod roles;
+
+pub use bindings::{Binding, Subject};
+pub use coverage::RightsChange;
+pub use escalation::{NewPowers, NewPublicRights, Origin, new_powers, new_public_rights};
+pub use grant::Grant;
+pub use power::Power;
+pub use roles::{CLUSTER_ADMIN, Rbac, aggregates, aggregation_targets};

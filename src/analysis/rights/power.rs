@@ -1,0 +1,131 @@
+//! The rights that amount to cluster-admin, because whoever has one can get all the others.
+
+use crate::common::resource::kind::RBAC;
+use crate::common::yaml::Value;
+use std::fmt;
+
+/// A power is a right with which its holder can become cluster-admin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Power {
+    Everything,
+    GrantRoles,
+    Impersonate,
+    ConfigureWebhooks,
+    SignCertificates,
+}
+
+/// Any of the verbs on any of the resources gives the power.
+struct Source {
+    power: Power,
+    verbs: &'static [&'static str],
+    groups: &'static [&'static str],
+    resources: &'static [&'static str],
+}
+
+const SOURCES: &[Source] = &[
+    Source {
+        power: Power::Everything,
+        verbs: &["*"],
+        groups: &["*"],
+        resources: &["*"],
+    },
+    Source {
+        power: Power::GrantRoles,
+        verbs: &["escalate", "bind"],
+        groups: &[RBAC],
+        resources: &["roles", "clusterroles"],
+    },
+    Source {
+        power: Power::Impersonate,
+        verbs: &["impersonate"],
+        groups: &[""],
+        resources: &["users", "groups", "serviceaccounts"],
+    },
+    Source {
+        power: Power::Impersonate,
+        verbs: &["create"],
+        groups: &[""],
+        resources: &["serviceaccounts/token", "*/token"],
+    },
+    Source {
+        power: Power::ConfigureWebhooks,
+        verbs: &["create", "update", "patch"],
+        groups: &["admissionregistration.k8s.io"],
+        resources: &[
+            "validatingwebhookconfigurations",
+            "mutatingwebhookconfigurations",
+        ],
+    },
+    Source {
+        power: Power::SignCertificates,
+        verbs: &["approve", "sign"],
+        groups: &["certificates.k8s.io"],
+        resources: &["signers", "certificatesigningrequests"],
+    },
+];
+
+fn matches_any(list: &Value, wanted: &[&str]) -> bool {
+    list.texts()
+        .any(|item| item == "*" || wanted.contains(&item))
+}
+
+impl Power {
+    /// This lists every power, the widest first.
+    pub const ALL: [Self; 5] = [
+        Self::Everything,
+        Self::GrantRoles,
+        Self::Impersonate,
+        Self::ConfigureWebhooks,
+        Self::SignCertificates,
+    ];
+
+    /// Lists the powers that one rule gives. A rule that is limited to named objects gives none.
+    pub fn given_by(rule: &Value) -> Vec<Self> {
+        if !rule["resourceNames"].is_empty() {
+            return Vec::new();
+        }
+        let (verbs, groups, resources) = (&rule["verbs"], &rule["apiGroups"], &rule["resources"]);
+        let sources = SOURCES.iter().filter(|source| {
+            matches_any(groups, source.groups)
+                && matches_any(resources, source.resources)
+                && matches_any(verbs, source.verbs)
+        });
+        sources.map(|source| source.power).collect()
+    }
+
+    /// Lists the powers that the `after` rules give and the `before` rules do not.
+    pub fn gained(before: &[Value], after: &[Value]) -> Vec<Self> {
+        let had: Vec<Self> = before.iter().flat_map(Self::given_by).collect();
+        let has: Vec<Self> = after.iter().flat_map(Self::given_by).collect();
+        let mut gained = Self::ALL.to_vec();
+        gained.retain(|power| has.contains(power) && !had.contains(power));
+        if gained.contains(&Self::Everything) {
+            return vec![Self::Everything];
+        }
+        gained
+    }
+
+    /// Gives the name by which a finding's `items` lists the power.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Everything => "everything",
+            Self::GrantRoles => "grant-roles",
+            Self::Impersonate => "impersonate",
+            Self::ConfigureWebhooks => "configure-webhooks",
+            Self::SignCertificates => "sign-certificates",
+        }
+    }
+}
+
+/// Writes words that follow "may".
+impl fmt::Display for Power {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Everything => "do everything",
+            Self::GrantRoles => "escalate or bind roles",
+            Self::Impersonate => "act as other accounts",
+            Self::ConfigureWebhooks => "configure admission webhooks",
+            Self::SignCertificates => "approve or sign certificates",
+        })
+    }
+}
