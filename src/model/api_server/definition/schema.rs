@@ -1,0 +1,308 @@
+//! A CRD's schema, which must be *structural*: each field has one type, stated outside `anyOf` and its like.
+
+use super::lists;
+use crate::common::yaml::{Data, Value};
+use crate::model::api_server::field::Field;
+use crate::model::api_server::{custom, pattern};
+
+const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
+const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
+const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
+const EMBEDDED: &str = "x-kubernetes-embedded-resource";
+const LISTS_OF_ALTERNATIVES: [&str; 3] = ["allOf", "anyOf", "oneOf"];
+
+/// The keywords that say what a field is. An alternative may only restrict its values.
+const STRUCTURAL_KEYWORDS: &[&str] = &[
+    "type",
+    "title",
+    "description",
+    "nullable",
+    INT_OR_STRING,
+    PRESERVE_UNKNOWN,
+    EMBEDDED,
+    "x-kubernetes-list-type",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-map-type",
+    "x-kubernetes-validations",
+];
+
+/// Checks the schema of one version of a CRD.
+pub fn check_version(version: &Field<'_>) {
+    let root = version.at("schema.openAPIV3Schema");
+    if !root.require_set() {
+        return;
+    }
+    check_node(&root);
+    if !["", "object"].contains(&root.at("type").text()) {
+        root.at("type").require_choice(&["object"]);
+    }
+    root.at("additionalProperties").forbid("at the root");
+    forbid_nonzero(&root.at("nullable"), "at the root");
+    check_object_fields(&root);
+    // The server makes this check only for the alternatives at the root.
+    for keyword in LISTS_OF_ALTERNATIVES {
+        for alternative in root.at(keyword).items() {
+            check_fields_are_listed(&alternative, root.value);
+        }
+    }
+    check_root_metadata(&root.at("properties.metadata"));
+    for keys in ["properties.apiVersion.default", "properties.kind.default"] {
+        root.at(keys).forbid("at the root");
+    }
+    if version.at("subresources.status").is_set() {
+        let condition = "at the root when `status` is a subresource";
+        for key in [
+            "default",
+            "not",
+            "minProperties",
+            "maxProperties",
+            "x-kubernetes-map-type",
+        ] {
+            root.at(key).forbid(condition);
+        }
+        for key in ["allOf", "anyOf", "oneOf", EMBEDDED] {
+            forbid_nonzero(&root.at(key), condition);
+        }
+    }
+}
+
+/// Whether Go cannot tell the value from an absent one.
+fn is_zero(value: &Value) -> bool {
+    value.is_empty() || matches!(value.data, Data::Bool(false))
+}
+
+fn forbid_nonzero(field: &Field<'_>, condition: &str) {
+    if !is_zero(field.value) {
+        field.forbid(condition);
+    }
+}
+
+/// Checks a node outside any alternative, and all below it.
+/// Schemas are most of a payload, so this looks only at the keywords that a node has.
+fn check_node(node: &Field<'_>) {
+    let refusals_before = node.record().refusal_count();
+    check_type(node);
+    for (keyword, field) in node.entries().filter(|(_, field)| field.is_set()) {
+        match keyword {
+            "description" | "type" => {}
+            "properties" => {
+                for (_, property) in field.entries() {
+                    check_node(&property);
+                }
+            }
+            "items" | "additionalProperties" if field.value.is_map() => check_node(&field),
+            _ => check_keyword(node, keyword, &field),
+        }
+    }
+    if node.value.get("additionalProperties").is_some() {
+        check_additional_properties(node);
+    }
+    if node.value.get("default").is_some() && node.record().refusal_count() == refusals_before {
+        check_default(node);
+    }
+}
+
+fn check_type(node: &Field<'_>) {
+    let stated = node.key("type");
+    match stated.text() {
+        "" if node.at(INT_OR_STRING).is_true() || node.at(PRESERVE_UNKNOWN).is_true() => {}
+        "array" => {
+            node.key("items").require_set();
+        }
+        _ => stated.require_choice(TYPES),
+    }
+}
+
+fn check_keyword(node: &Field<'_>, keyword: &str, field: &Field<'_>) {
+    match keyword {
+        "allOf" | "anyOf" | "oneOf" | "not" => check_alternatives(keyword, field),
+        "x-kubernetes-list-type" => lists::check_list_type(node),
+        "x-kubernetes-list-map-keys" => lists::check_map_keys_apply(node),
+        "x-kubernetes-map-type" => {
+            field.require_choice(&["atomic", "granular"]);
+            lists::require_type(node, "object", keyword);
+        }
+        "x-kubernetes-validations" => field.items().for_each(|rule| check_cel_rule(&rule)),
+        INT_OR_STRING if field.is_true() => {
+            for key in [PRESERVE_UNKNOWN, EMBEDDED] {
+                forbid_nonzero(&node.at(key), "together with `x-kubernetes-int-or-string`");
+            }
+        }
+        EMBEDDED if field.is_true() => check_embedded(node),
+        _ => check_supported(keyword, field),
+    }
+}
+
+/// Checks the keywords whose rules are the same inside and outside alternatives.
+fn check_supported(keyword: &str, field: &Field<'_>) {
+    const UNSUPPORTED: &str = "in a CRD, which does not support it";
+    match keyword {
+        "$ref" | "additionalItems" | "dependencies" => field.forbid(UNSUPPORTED),
+        "$schema" | "id" | "definitions" | "patternProperties" | "uniqueItems" => {
+            forbid_nonzero(field, UNSUPPORTED);
+        }
+        "items" if field.value.is_list() => field.refuse("must be one schema, and not a list"),
+        PRESERVE_UNKNOWN if field.is_false() => field.refuse("must be true, or be left out"),
+        "pattern" => {
+            if let Some(mistake) = pattern::mistake(field.text()) {
+                field.refuse(&format!("is not a regular expression of Go: {mistake}"));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn check_additional_properties(node: &Field<'_>) {
+    let others = node.at("additionalProperties");
+    if !others.is_true() && !node.at("properties").is_empty() {
+        others.forbid("together with `properties`");
+    }
+}
+
+fn check_default(node: &Field<'_>) {
+    let default = node.at("default");
+    if !default.is_set() {
+        return;
+    }
+    custom::check_value(&default, node.value);
+    // The schema of an embedded object's `metadata` need not list the fields that its default has.
+    let is_metadata = default.value.is_map() && node.path().last_key() == "metadata";
+    if let Some(unknown) = custom::unknown_fields(&default, node.value).first()
+        && !is_metadata
+    {
+        default.refuse(&format!(
+            "has `{}`, which its schema does not list",
+            unknown.last_key()
+        ));
+    }
+}
+
+fn check_cel_rule(rule: &Field<'_>) {
+    if rule.at("rule").text().trim().is_empty() {
+        rule.at("rule").refuse_missing();
+    }
+    let message = rule.at("message");
+    if message.text().trim().contains(['\n', '\r']) {
+        message.refuse("must not contain line breaks");
+    }
+    let has_line_breaks = rule.at("rule").text().trim().contains(['\n', '\r']);
+    if has_line_breaks && message.is_empty() {
+        message.refuse("is required when `rule` has line breaks");
+    }
+    rule.at("reason").check_nonempty_choice(&[
+        "FieldValueInvalid",
+        "FieldValueForbidden",
+        "FieldValueRequired",
+        "FieldValueDuplicate",
+    ]);
+}
+
+fn check_embedded(node: &Field<'_>) {
+    lists::require_type(node, "object", EMBEDDED);
+    node.at("additionalProperties")
+        .forbid("on an embedded resource");
+    if node.at("properties").is_empty() && !node.at(PRESERVE_UNKNOWN).is_true() {
+        node.at("properties")
+            .refuse("is required on an embedded resource that does not preserve unknown fields");
+    }
+    check_object_fields(node);
+}
+
+/// Checks the schemas of the fields that every Kubernetes object has.
+fn check_object_fields(node: &Field<'_>) {
+    let properties = node.at("properties");
+    for (key, expected) in [
+        ("apiVersion", "string"),
+        ("kind", "string"),
+        ("metadata", "object"),
+    ] {
+        if properties.value.get(key).is_some() {
+            properties.at(key).at("type").require_choice(&[expected]);
+        }
+    }
+}
+
+fn check_root_metadata(metadata: &Field<'_>) {
+    const CONDITION: &str =
+        "for `metadata`, of which only `name` and `generateName` may be restricted";
+    for (key, property) in metadata.at("properties").entries() {
+        if key == "name" || key == "generateName" {
+            property.at("default").forbid("for `metadata`");
+        } else {
+            property.forbid(CONDITION);
+        }
+    }
+    for key in [
+        "default",
+        "additionalProperties",
+        "minProperties",
+        "maxProperties",
+    ] {
+        metadata.at(key).forbid(CONDITION);
+    }
+    for key in [
+        "description",
+        "title",
+        "required",
+        "nullable",
+        "format",
+        PRESERVE_UNKNOWN,
+    ] {
+        forbid_nonzero(&metadata.at(key), CONDITION);
+    }
+}
+
+/// Checks what a node has under `allOf`, `anyOf`, `oneOf` or `not`.
+fn check_alternatives(keyword: &str, alternatives: &Field<'_>) {
+    if keyword == "not" {
+        return check_alternative(alternatives);
+    }
+    if keyword == "anyOf" && is_int_or_string(alternatives.value) {
+        return;
+    }
+    for (index, alternative) in alternatives.items().enumerate() {
+        if keyword == "allOf" && index == 0 && is_int_or_string(&alternative.value["anyOf"]) {
+            let rest = alternative.value.with("anyOf", Value::default());
+            check_alternative(&alternative.with_value(&rest));
+        } else {
+            check_alternative(&alternative);
+        }
+    }
+}
+
+/// Whether an `anyOf` is the one that may state types.
+fn is_int_or_string(any_of: &Value) -> bool {
+    matches!(any_of.items(), [int, text] if int["type"].text() == "integer" && text["type"].text() == "string")
+}
+
+fn check_alternative(alternative: &Field<'_>) {
+    const CONDITION: &str = "inside `allOf`, `anyOf`, `oneOf` or `not`";
+    alternative.at("properties.metadata").forbid(CONDITION);
+    for (keyword, field) in alternative.entries().filter(|(_, field)| field.is_set()) {
+        match keyword {
+            "default" => field.forbid(CONDITION),
+            "additionalProperties" if !field.is_false() => field.forbid(CONDITION),
+            "properties" => {
+                for (_, property) in field.entries() {
+                    check_alternative(&property);
+                }
+            }
+            "items" | "not" if field.value.is_map() => check_alternative(&field),
+            _ if LISTS_OF_ALTERNATIVES.contains(&keyword) => {
+                field.items().for_each(|inner| check_alternative(&inner));
+            }
+            _ if STRUCTURAL_KEYWORDS.contains(&keyword) => forbid_nonzero(&field, CONDITION),
+            _ => check_supported(keyword, &field),
+        }
+    }
+}
+
+/// Checks that each field that an alternative restricts is also listed outside it.
+fn check_fields_are_listed(alternative: &Field<'_>, outside: &Value) {
+    for (key, property) in alternative.at("properties").entries() {
+        match outside["properties"].get(key) {
+            Some(listed) => check_fields_are_listed(&property, listed),
+            None => property.refuse("must also be listed outside the alternative"),
+        }
+    }
+}

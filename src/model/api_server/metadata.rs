@@ -1,0 +1,136 @@
+//! Object metadata, labels and label selectors, which every kind shares.
+
+use super::field::Field;
+use super::names::Syntax;
+use crate::common::yaml::Value;
+
+const MOST_ANNOTATION_BYTES: usize = 256 * 1024;
+
+/// Whether the objects of a kind lie in namespaces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Namespaced,
+    Cluster,
+}
+
+/// Checks the metadata of an object that is to be created.
+pub fn check(metadata: &Field<'_>, name: Syntax, scope: Scope) {
+    if metadata.at("generateName").is_empty() {
+        metadata.at("name").require();
+    }
+    metadata.at("name").check_name(name);
+    // The server drops the namespace of a cluster-scoped object.
+    if scope == Scope::Namespaced {
+        metadata.at("namespace").require_name(Syntax::DnsLabel);
+    }
+    let version = metadata.at("resourceVersion");
+    if version.text().parse::<u64>().is_ok_and(|number| number > 0) {
+        version.forbid("on an object that is to be created");
+    }
+    check_labels_and_annotations(metadata);
+    check_owners(&metadata.at("ownerReferences"));
+    for finalizer in metadata.at("finalizers").items() {
+        finalizer.require_name(Syntax::QualifiedName);
+    }
+}
+
+pub fn check_labels_and_annotations(metadata: &Field<'_>) {
+    check_labels(&metadata.at("labels"));
+    let annotations = metadata.at("annotations");
+    let mut bytes = 0;
+    for (key, annotation) in annotations.entries() {
+        annotation.check_key(Syntax::AnnotationKey);
+        bytes += key.len() + annotation.text().len();
+    }
+    if bytes > MOST_ANNOTATION_BYTES {
+        annotations.refuse("must hold at most 256 KiB in all");
+    }
+}
+
+pub fn check_labels(labels: &Field<'_>) {
+    for (_, label) in labels.entries() {
+        label.check_key(Syntax::QualifiedName);
+        label.check_name(Syntax::LabelValue);
+    }
+}
+
+fn check_owners(owners: &Field<'_>) {
+    let mut has_controller = false;
+    // The cluster-version operator writes the reference to its ClusterVersion itself.
+    for owner in owners
+        .items()
+        .filter(|owner| owner.at("kind").text() != "ClusterVersion")
+    {
+        for key in ["apiVersion", "kind", "name", "uid"] {
+            owner.at(key).require();
+        }
+        if owner.at("controller").is_true() && std::mem::replace(&mut has_controller, true) {
+            owner
+                .at("controller")
+                .refuse("may be true for only one owner");
+        }
+    }
+}
+
+/// Checks the finalizers of the kinds in the core group, which are stricter than others.
+pub fn check_core_finalizers(finalizers: &Field<'_>) {
+    for finalizer in finalizers.items() {
+        let is_standard =
+            ["kubernetes", "orphan", "foregroundDeletion"].contains(&finalizer.text());
+        if !is_standard && !finalizer.text().contains('/') {
+            finalizer.refuse_value("must have a prefix such as `example.com/`");
+        }
+    }
+}
+
+pub fn check_selector(selector: &Field<'_>) {
+    check_labels(&selector.at("matchLabels"));
+    for expression in selector.at("matchExpressions").items() {
+        expression.at("key").require_name(Syntax::QualifiedName);
+        let (operator, values) = (expression.at("operator"), expression.at("values"));
+        operator.require_choice(&["In", "NotIn", "Exists", "DoesNotExist"]);
+        check_operands(&operator, &values);
+        if selector.kubernetes_minor() >= 27 {
+            for value in values.items() {
+                value.check_name(Syntax::LabelValue);
+            }
+        }
+    }
+}
+
+/// Checks that a selector's requirement has values just if its operator takes them.
+pub fn check_operands(operator: &Field<'_>, values: &Field<'_>) {
+    match operator.text() {
+        "In" | "NotIn" => {
+            values.require();
+        }
+        "Exists" | "DoesNotExist" => {
+            values.forbid_content("when `operator` is `Exists` or `DoesNotExist`");
+        }
+        _ => {}
+    }
+}
+
+/// Whether a valid selector matches. A null reads as the empty string, as it does once it is decoded.
+pub fn selects(selector: &Value, labels: &Value) -> bool {
+    for wanted in selector["matchLabels"].entries() {
+        if labels.get(&wanted.key).map(Value::text) != Some(wanted.value.text()) {
+            return false;
+        }
+    }
+    selector["matchExpressions"]
+        .items()
+        .iter()
+        .all(|expression| {
+            let label = labels.get(expression["key"].text()).map(Value::text);
+            let values = expression["values"].items();
+            let is_listed = values.iter().any(|value| Some(value.text()) == label);
+            match expression["operator"].text() {
+                "In" => is_listed,
+                "NotIn" => !is_listed,
+                "Exists" => label.is_some(),
+                "DoesNotExist" => label.is_none(),
+                _ => true,
+            }
+        })
+}

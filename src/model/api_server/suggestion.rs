@@ -1,0 +1,138 @@
+//! Guesses what the author of an unknown field meant: another spelling, or another depth.
+
+use super::field::Field;
+use super::{Suggestion, UnknownField};
+use crate::common::yaml::{FieldPath, Segment, Value};
+
+/// Each guess searches the object, so only the first fields get one.
+const MOST_GUESSES: usize = 20;
+/// How many maps a misplaced field may be away from its right place.
+const FARTHEST: usize = 3;
+
+/// What fields a value can have, by its Go type or by a CRD's schema.
+pub trait Shape: Copy {
+    fn field_names(&self) -> Vec<&str>;
+    /// The shape of a named field.
+    fn field(self, key: &str) -> Option<Self>;
+    /// The shape of each item of a list, or of each value of a map with free keys.
+    fn element(self) -> Option<Self>;
+}
+
+/// A map in the object, or one that could be added to it.
+#[derive(Clone)]
+struct Place<'a, S> {
+    path: FieldPath,
+    value: &'a Value,
+    shape: S,
+}
+
+/// Records the unknown fields that were found under `root`, with a suggestion for each.
+pub fn record_unknown(root: &Field<'_>, shape: impl Shape, paths: Vec<FieldPath>) {
+    let mut fields = Vec::new();
+    for path in paths {
+        let suggestion = if fields.len() < MOST_GUESSES {
+            suggest(root, shape, &path)
+        } else {
+            None
+        };
+        fields.push(UnknownField { path, suggestion });
+    }
+    root.record().add_unknown(fields);
+}
+
+fn suggest<S: Shape>(root: &Field<'_>, shape: S, path: &FieldPath) -> Option<Suggestion> {
+    let root = Place {
+        path: root.path(),
+        value: root.value,
+        shape,
+    };
+    let ancestors = maps_above(root, path)?;
+    let key = path.last_key();
+    other_spelling(ancestors.last()?, key).or_else(|| other_depth(&ancestors, key))
+}
+
+/// The maps that lead from the root to a field, the outermost first.
+fn maps_above<'a, S: Shape>(root: Place<'a, S>, path: &FieldPath) -> Option<Vec<Place<'a, S>>> {
+    let steps = path.0.get(root.path.0.len()..path.0.len() - 1)?;
+    let mut place = root;
+    let mut maps = vec![place.clone()];
+    for step in steps {
+        place = place.enter(step.clone())?;
+        if place.value.is_map() {
+            maps.push(place.clone());
+        }
+    }
+    Some(maps)
+}
+
+fn other_spelling<S: Shape>(parent: &Place<'_, S>, key: &str) -> Option<Suggestion> {
+    let typed = key.to_lowercase().replace(['-', '_'], "");
+    let most_edits = if typed.len() <= 4 { 1 } else { 2 };
+    let mut candidates = Vec::new();
+    for name in parent.shape.field_names() {
+        let known = name.to_lowercase().replace(['-', '_'], "");
+        if parent.value.get(name).is_none() && known.len().abs_diff(typed.len()) <= most_edits {
+            candidates.push((strsim::osa_distance(&typed, &known), name));
+        }
+    }
+    let (edits, name) = candidates.into_iter().min()?;
+    (edits <= most_edits).then(|| Suggestion::Spelling(name.into()))
+}
+
+/// Finds the nearest map that has a field of this name and does not set it yet.
+fn other_depth<S: Shape>(ancestors: &[Place<'_, S>], key: &str) -> Option<Suggestion> {
+    for distance in 1..=FARTHEST {
+        for up in (0..=distance).rev() {
+            let Some(ancestor) = ancestors.iter().rev().nth(up) else {
+                continue;
+            };
+            let mut places = vec![ancestor.clone()];
+            for _ in up..distance {
+                places = places.iter().flat_map(Place::inner_maps).collect();
+            }
+            // A map that the author has written is likelier than one that would have to be added.
+            places.sort_by_key(|place| place.value.is_null());
+            let is_near = |place: &&Place<'_, S>| distance < FARTHEST || !place.value.is_null();
+            if let Some(place) = places.iter().filter(is_near).find(|place| place.lacks(key)) {
+                let mut path = place.path.clone();
+                path.0.push(Segment::Key(key.into()));
+                return Some(Suggestion::Depth(path));
+            }
+        }
+    }
+    None
+}
+
+impl<S: Shape> Place<'_, S> {
+    fn lacks(&self, key: &str) -> bool {
+        self.shape.field(key).is_some() && self.value.get(key).is_none()
+    }
+
+    fn enter(&self, step: Segment) -> Option<Self> {
+        let (value, shape) = match &step {
+            Segment::Key(key) => {
+                let shape = self.shape.field(key).or_else(|| self.shape.element());
+                (&self.value[key], shape?)
+            }
+            Segment::Index(index) => (self.value.items().get(*index)?, self.shape.element()?),
+            Segment::Item { .. } => return None,
+        };
+        let mut path = self.path.clone();
+        path.0.push(step);
+        Some(Self { path, value, shape })
+    }
+
+    /// The maps one level down. The first item stands for a list, and an absent map is not entered further.
+    fn inner_maps(&self) -> Vec<Self> {
+        let mut names = self.shape.field_names();
+        names.sort_unstable();
+        let mut maps = Vec::new();
+        for name in names.into_iter().filter(|_| self.value.is_map()) {
+            match self.enter(Segment::Key(name.into())) {
+                Some(list) if list.value.is_list() => maps.extend(list.enter(Segment::Index(0))),
+                other => maps.extend(other),
+            }
+        }
+        maps
+    }
+}
