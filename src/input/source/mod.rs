@@ -30,6 +30,7 @@ pub const IMAGE_REFERENCES: &str = "image-references";
 pub const WHOLE_PAYLOAD_ADVICE: &str = "give the pull spec, or run `mkdir -p p/manifests p/release-manifests && \
     oc image extract IMAGE --path /manifests/:p/manifests --path /release-manifests/:p/release-manifests`";
 
+#[derive(Clone)]
 pub struct NamedBytes {
     pub name: String,
     /// Where a person finds it.
@@ -51,6 +52,7 @@ pub struct Origin {
 }
 
 /// The two folders of a release image.
+#[derive(Clone)]
 pub struct Contents {
     pub origin: Origin,
     pub own: Option<Vec<NamedBytes>>,
