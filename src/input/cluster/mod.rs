@@ -25,6 +25,14 @@ pub struct Configuration {
     pub exclusion: String,
 }
 
+impl Configuration {
+    /// Tells whether the control plane is hosted. The host then replaces the operator itself, so
+    /// no outgoing operator takes part in an update.
+    pub fn is_hosted(&self) -> bool {
+        self.profile == Profile::hosted()
+    }
+}
+
 /// The first of these that applies gives the enabled gates.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Gates {

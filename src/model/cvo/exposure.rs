@@ -1,11 +1,14 @@
-//! Which clusters, out of all, gain which capability. It follows from the triggers; no subset is ever tried.
+//! Which clusters, out of all, gain which capability. That follows from the triggers, so no set
+//! of capabilities is ever tried.
 
 use super::{Cause, Transition, Trigger};
 use crate::common::release::{Capabilities, Capability, FeatureSet, Profile};
+use crate::input::cluster::Configuration;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A cluster gains `capability` if it lacks it, has all of `requires`, and its profile and feature set are listed.
+/// A cluster gains `capability` if it lacks it, has all of `requires`, and its profile and feature
+/// set are listed.
 pub struct Exposure {
     pub capability: Capability,
     pub requires: Capabilities,
@@ -15,79 +18,122 @@ pub struct Exposure {
     pub triggers: Vec<Trigger>,
 }
 
-type Key = (Cause, Capability, Capabilities);
-type SettingsByProfile = Vec<(Profile, Vec<FeatureSet>)>;
+/// The order of the fields is that of the report, so bugs come first.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Outcome {
+    cause: Cause,
+    capability: Capability,
+}
 
+/// For each set of capabilities that leads to one outcome, these are the triggers that say so.
+type Conditions = BTreeMap<Capabilities, Vec<Trigger>>;
+
+/// These are the configurations in which one condition leads to one outcome.
+#[derive(Default)]
+struct Reach {
+    profiles: Vec<ProfileReach>,
+    triggers: Vec<Trigger>,
+}
+
+struct ProfileReach {
+    profile: Profile,
+    feature_sets: Vec<FeatureSet>,
+}
+
+/// Gives the exposures of one hop, from its transition in each configuration.
 pub fn exposures(transitions: &[Arc<Transition>]) -> Vec<Exposure> {
-    let mut found: BTreeMap<Key, (SettingsByProfile, Vec<Trigger>)> = BTreeMap::new();
+    let mut found: BTreeMap<Outcome, BTreeMap<Capabilities, Reach>> = BTreeMap::new();
     for transition in transitions {
-        let configuration = transition.before.configuration();
-        for (key, triggers) in weakest_conditions(transition) {
-            let (profiles, all_triggers) = found.entry(key).or_default();
-            match profiles
-                .iter_mut()
-                .find(|(profile, _)| *profile == configuration.profile)
-            {
-                Some((_, feature_sets)) => feature_sets.push(configuration.feature_set.clone()),
-                None => profiles.push((
-                    configuration.profile.clone(),
-                    vec![configuration.feature_set.clone()],
-                )),
+        for (outcome, conditions) in conditions_by_outcome(transition) {
+            let reaches = found.entry(outcome).or_default();
+            for (requires, triggers) in weakest(conditions) {
+                let reach = reaches.entry(requires).or_default();
+                reach.add(transition.before.configuration());
+                reach.triggers.extend(triggers);
             }
-            all_triggers.extend(triggers);
         }
     }
-    let mut exposures: Vec<Exposure> = Vec::new();
-    for ((cause, capability, requires), (profiles, triggers)) in found {
-        // Profiles share an entry only if their feature sets agree, so that every listed pair is exposed.
-        let first = exposures.len();
-        for (profile, feature_sets) in profiles {
-            match exposures[first..]
-                .iter_mut()
-                .find(|exposure| exposure.feature_sets == feature_sets)
-            {
-                Some(exposure) => exposure.profiles.push(profile),
-                None => {
-                    let (capability, requires, triggers) =
-                        (capability.clone(), requires.clone(), triggers.clone());
-                    exposures.push(Exposure {
-                        capability,
-                        requires,
-                        cause,
-                        profiles: vec![profile],
-                        feature_sets,
-                        triggers,
-                    });
-                }
-            }
+    let mut exposures = Vec::new();
+    for (outcome, reaches) in found {
+        for (requires, reach) in reaches {
+            exposures.extend(reach.into_exposures(&outcome, &requires));
         }
     }
     exposures
 }
 
-/// A condition that implies another with the same cause and capability adds no cluster, and is left out.
-fn weakest_conditions(transition: &Transition) -> BTreeMap<Key, Vec<Trigger>> {
-    let mut conditions: BTreeMap<Key, Vec<Trigger>> = BTreeMap::new();
+impl Reach {
+    fn add(&mut self, configuration: &Configuration) {
+        let feature_set = configuration.feature_set.clone();
+        let mut profiles = self.profiles.iter_mut();
+        match profiles.find(|reach| reach.profile == configuration.profile) {
+            Some(reach) => reach.feature_sets.push(feature_set),
+            None => self.profiles.push(ProfileReach {
+                profile: configuration.profile.clone(),
+                feature_sets: vec![feature_set],
+            }),
+        }
+    }
+
+    /// Profiles share an exposure only if their feature sets agree, so that every listed pair of a
+    /// profile and a feature set is exposed.
+    fn into_exposures(self, outcome: &Outcome, requires: &Capabilities) -> Vec<Exposure> {
+        let mut exposures: Vec<Exposure> = Vec::new();
+        for reach in self.profiles {
+            let mut earlier = exposures.iter_mut();
+            match earlier.find(|exposure| exposure.feature_sets == reach.feature_sets) {
+                Some(exposure) => exposure.profiles.push(reach.profile),
+                None => exposures.push(Exposure {
+                    capability: outcome.capability.clone(),
+                    requires: requires.clone(),
+                    cause: outcome.cause,
+                    profiles: vec![reach.profile],
+                    feature_sets: reach.feature_sets,
+                    triggers: self.triggers.clone(),
+                }),
+            }
+        }
+        exposures
+    }
+}
+
+fn conditions_by_outcome(transition: &Transition) -> BTreeMap<Outcome, Conditions> {
+    let mut found: BTreeMap<Outcome, Conditions> = BTreeMap::new();
     for trigger in transition.effective_triggers() {
+        let outcome = Outcome {
+            cause: trigger.cause,
+            capability: trigger.capability.clone(),
+        };
         let requires = trigger.requires() - &transition.before.always_enabled;
+        let conditions = found.entry(outcome).or_default();
         conditions
-            .entry((trigger.cause, trigger.capability.clone(), requires))
+            .entry(requires)
             .or_default()
             .push(trigger.clone());
     }
-    for capability in transition
-        .forced
-        .union(&transition.after.always_enabled)
-        .filter(|c| transition.can_gain(c))
-    {
-        let cause = transition.unconditional_cause(capability);
-        conditions.extend(
-            cause.map(|cause| ((cause, capability.clone(), Capabilities::new()), Vec::new())),
-        );
+    for capability in transition.forced.union(&transition.after.always_enabled) {
+        if let Some(cause) = transition.unconditional_cause(capability)
+            && transition.can_gain(capability)
+        {
+            let capability = capability.clone();
+            let always = Conditions::from([(Capabilities::new(), Vec::new())]);
+            found.insert(Outcome { cause, capability }, always);
+        }
     }
-    let keys: Vec<Key> = conditions.keys().cloned().collect();
-    let is_weaker =
-        |a: &Key, b: &Key| (a.0, &a.1) == (b.0, &b.1) && a.2 != b.2 && a.2.is_subset(&b.2);
-    conditions.retain(|key, _| !keys.iter().any(|other| is_weaker(other, key)));
-    conditions
+    found
+}
+
+/// Leaves out each condition that holds all of another, since it adds no cluster.
+fn weakest(conditions: Conditions) -> Conditions {
+    let mut by_size = Vec::from_iter(conditions);
+    by_size.sort_by_key(|(requires, _)| requires.len());
+    let mut kept: Vec<(Capabilities, Vec<Trigger>)> = Vec::new();
+    for (requires, triggers) in by_size {
+        let earlier = kept.iter().map(|(other, _)| other);
+        let mut smaller = earlier.take_while(|other| other.len() < requires.len());
+        if !smaller.any(|other| other.is_subset(&requires)) {
+            kept.push((requires, triggers));
+        }
+    }
+    Conditions::from_iter(kept)
 }

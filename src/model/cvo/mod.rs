@@ -1,6 +1,7 @@
 //! The model of the operator. Everything here is pure.
 
 mod capabilities;
+mod cause;
 mod exposure;
 mod gates;
 mod loaded;
@@ -12,8 +13,10 @@ mod stuck;
 mod task_graph;
 mod transition;
 
-pub use capabilities::{CapabilityState, Cause, Gain, Leg};
+pub use capabilities::{CapabilityState, Gain, Leg};
+pub use cause::Cause;
 pub use exposure::{Exposure, exposures};
+pub use gates::gate_listing;
 pub use loaded::{Loaded, Running, Skipped, Task};
 pub use preconditions::{Precondition, refusals};
 pub use progress::{Outcome, outcomes};

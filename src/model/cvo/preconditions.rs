@@ -15,6 +15,9 @@ pub enum Precondition {
 
 /// `previous` is the version that the cluster ran before the hop's first.
 pub fn refusals(hop: &Hop, cluster: &Cluster, previous: Option<&str>) -> Vec<Precondition> {
+    if cluster.configuration.is_hosted() {
+        return Vec::new();
+    }
     let (from, to) = (&hop.from.version, &hop.to.version);
     let does = |behaviour| hop.from.release.does(behaviour);
     let is_lower = to.cmp_precedence(from) == Ordering::Less;
