@@ -1,7 +1,8 @@
-//! Turns what users hold (folders, archives, registries and dumps) into payloads, clusters and
+//! Turns what users hold (folders, archives, registries, git revisions and dumps) into payloads, clusters and
 //! bundles.
 
 pub mod bundle;
 pub mod cluster;
 pub mod payload;
+pub mod repository;
 pub mod source;

@@ -2,7 +2,7 @@
 
 use super::metadata::{self, Metadata};
 use super::reading::{self, Parsed, Source};
-use super::{File, Payload};
+use super::{File, Payload, template};
 use crate::common::release::{Behaviour, Capabilities, Minor, Profile, Release};
 use crate::common::yaml::{ManifestText, Schemas};
 use crate::common::{Memo, Result, SourceMap};
@@ -76,8 +76,7 @@ impl Jobs {
             match self.latest.get(&key) {
                 Some(&twin) if self.all[twin].bytes == bytes => self.all[twin].holders.push(holder),
                 _ => {
-                    let is_template =
-                        folder == Folder::Own && memchr::memmem::find(&bytes, b"{{").is_some();
+                    let is_template = folder == Folder::Own && template::is_template(&bytes);
                     self.latest.insert(key, self.all.len());
                     self.all.push(Job {
                         bytes,
@@ -141,6 +140,7 @@ impl Payload {
             previous: metadata.previous,
             images: metadata::images(&metadata.image_stream),
             builds: metadata::builds(&metadata.image_stream),
+            unknown_images: Vec::new(),
             release: Arc::new(release),
             version_location: metadata.version_location,
             warnings: Vec::new(),

@@ -8,6 +8,7 @@ pub mod object;
 mod open;
 mod overlay;
 mod reading;
+mod revisions;
 mod steering;
 mod template;
 mod template_source;
@@ -16,7 +17,9 @@ pub use location::Location;
 pub use manifest::{File, Manifest, Position};
 pub use metadata::Build;
 pub use open::{Request, open};
+pub use overlay::{BASE_IMAGE, UnknownImage};
 pub use reading::{Reading, Refusal};
+pub use revisions::{RevisionFiles, Revisions, UnparsedPayload};
 pub use steering::{Annotations, annotation};
 pub use template::RELEASE_IMAGE_PLACEHOLDER;
 
@@ -27,6 +30,7 @@ use semver::Version;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+/// A payload is one release: its manifests, its images and its version.
 pub struct Payload {
     pub origin: Origin,
     pub version: Version,
@@ -36,6 +40,8 @@ pub struct Payload {
     pub images: BTreeMap<String, String>,
     /// Where each image was built from, by tag, for those that say so.
     pub builds: BTreeMap<String, Build>,
+    /// These are the tags that an overlay or a repository lists, and that `images` lacks.
+    pub unknown_images: Vec<UnknownImage>,
     pub release: Arc<Release>,
     /// `release-metadata`, for findings about the release as a whole.
     pub version_location: Location,

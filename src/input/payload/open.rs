@@ -1,14 +1,15 @@
 //! From the names on a command line to payloads.
 
-use super::{Payload, overlay};
+use super::Payload;
+use super::overlay::{self, Remarks};
 use crate::common::Result;
-use crate::input::source::{self, Access, OnProgress};
+use crate::input::source::{self, Access, Contents, OnProgress};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A payload in any form, and the operators' folders to put on it, by tag.
+/// A request names a payload in any form, and the operators' folders to put on it, by tag.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Request {
     pub given: String,
@@ -16,80 +17,68 @@ pub struct Request {
 }
 
 impl Request {
-    /// The overlays go on the last.
+    /// Makes the requests for an update path. The overlays go on its last payload.
     pub fn path(
         names: impl IntoIterator<Item = String>,
         overlays: BTreeMap<String, PathBuf>,
     ) -> Vec<Self> {
-        let mut requests: Vec<Self> = names
-            .into_iter()
-            .map(|given| Self {
+        let mut requests = Vec::new();
+        for given in names {
+            requests.push(Self {
                 given,
                 overlays: BTreeMap::new(),
-            })
-            .collect();
+            });
+        }
         if let Some(last) = requests.last_mut() {
             last.overlays = overlays;
         }
         requests
     }
 
-    fn read(
-        &self,
-        access: &Access,
-        on_progress: OnProgress<'_>,
-    ) -> Result<(source::Contents, Vec<String>)> {
-        let overlays = self
-            .overlays
-            .iter()
-            .map(|(tag, folder)| Ok((tag.clone(), source::read_overlay(folder)?)));
-        let overlays: BTreeMap<_, _> = overlays.collect::<Result<_>>()?;
+    fn read(&self, access: &Access, on_progress: OnProgress<'_>) -> Result<(Contents, Remarks)> {
+        let mut folders = BTreeMap::new();
+        for (tag, folder) in &self.overlays {
+            folders.insert(tag.clone(), source::read_overlay(folder)?);
+        }
         let mut contents = source::read(&self.given, access, on_progress)?;
+        if folders.is_empty() {
+            return Ok((contents, Remarks::default()));
+        }
         contents.origin.overlays.clone_from(&self.overlays);
-        let warnings = if overlays.is_empty() {
-            Vec::new()
-        } else {
-            overlay::apply(&mut contents, overlays)?
-        };
-        Ok((contents, warnings))
+        let remarks = overlay::apply(&mut contents, folders)?;
+        Ok((contents, remarks))
     }
 }
 
-/// One payload for each request. What is asked for twice is read once.
+/// Returns one payload for each request. What is asked for twice is read once.
 pub fn open(
     requests: &[Request],
     access: &Access,
     on_progress: OnProgress<'_>,
 ) -> Result<Vec<Arc<Payload>>> {
-    let first_of = |request: &Request| {
-        requests
-            .iter()
-            .position(|other| other == request)
-            .unwrap_or_default()
-    };
-    let distinct: Vec<usize> = (0..requests.len())
-        .filter(|&at| first_of(&requests[at]) == at)
-        .collect();
-    let read: Vec<_> = distinct
+    let mut distinct: Vec<&Request> = Vec::new();
+    for request in requests {
+        if !distinct.contains(&request) {
+            distinct.push(request);
+        }
+    }
+    // They are collected in order first, so that the same error comes on every run.
+    let results: Vec<_> = distinct
         .par_iter()
-        .map(|&at| requests[at].read(access, on_progress))
+        .map(|request| request.read(access, on_progress))
         .collect();
-    let (contents, warnings): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
-    let finish = |(mut payload, warnings): (Payload, Vec<String>)| {
-        payload.warnings.extend(warnings);
-        Arc::new(payload)
-    };
-    let loaded: BTreeMap<_, _> = distinct
+    let (contents, remarks): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
+
+    let mut payloads = Payload::load_all(contents)?;
+    for (payload, remarks) in payloads.iter_mut().zip(remarks) {
+        remarks.add_to(payload);
+    }
+    let by_request: BTreeMap<&Request, Arc<Payload>> = distinct
         .into_iter()
-        .zip(
-            Payload::load_all(contents)?
-                .into_iter()
-                .zip(warnings)
-                .map(finish),
-        )
+        .zip(payloads.into_iter().map(Arc::new))
         .collect();
-    Ok(requests
+    let in_order = requests
         .iter()
-        .filter_map(|request| loaded.get(&first_of(request)).cloned())
-        .collect())
+        .filter_map(|request| by_request.get(request));
+    Ok(in_order.cloned().collect())
 }

@@ -2,7 +2,7 @@
 
 use super::template::{self, Fields};
 use super::{File, Location, Manifest, Payload};
-use crate::common::release::{Behaviour, Gate, Profile, Release};
+use crate::common::release::{Behaviour, Capabilities, Gate, Profile, Release};
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::{ManifestText, SyntaxError};
 use crate::common::{Error, Failure, Memo, Result};
@@ -163,6 +163,13 @@ impl Payload {
             .flat_map(|manifest| &manifest.steering.profiles)
             .map(String::as_str)
             .collect()
+    }
+
+    /// Returns the capabilities that any manifest outside the templates needs.
+    pub fn named_capabilities(&self) -> Capabilities {
+        let named =
+            plain_manifests(&self.files).flat_map(|manifest| &manifest.steering.capabilities);
+        named.cloned().collect()
     }
 
     /// The gates that manifests outside the templates depend on or list.

@@ -27,6 +27,11 @@ pub struct Rendering {
     pub source_map: Option<SourceMap>,
 }
 
+/// Says whether a file of `manifests/` has anything to fill in.
+pub fn is_template(bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, b"{{").is_some()
+}
+
 pub fn render(text: &str, fields: &Fields<'_>) -> Result<Rendering, Failure> {
     let source = TemplateSource::new(text);
     // The library parses brackets by recursion, with no limit of its own.

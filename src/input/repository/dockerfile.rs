@@ -1,0 +1,298 @@
+//! What a Dockerfile says about files: its stages, with variables and relative paths worked out.
+
+use super::paths;
+use crate::common::yaml::line_at;
+use crate::common::{Error, Result};
+use parse_dockerfile::{Command, Flag, Instruction, Source};
+use regex_lite::{Captures, Regex};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// `oc adm release new` takes manifests only from an image that has this label.
+pub const OPERATOR_LABEL: &str = "io.openshift.release.operator";
+
+/// A value that doubles itself on each line would fill the memory, and no path is this long.
+const LONGEST_VALUE: usize = 4096;
+
+type Variables = BTreeMap<String, String>;
+
+/// A stage is one `FROM` and the instructions after it.
+#[derive(Clone, Default)]
+pub struct Stage {
+    name: Option<String>,
+    /// The index of the stage that it is built on, if that is in this Dockerfile.
+    pub parent: Option<usize>,
+    pub steps: Vec<Step>,
+    pub has_operator_label: bool,
+    variables: Variables,
+    working_folder: String,
+}
+
+/// A step is an instruction that can change files.
+#[derive(Clone)]
+pub enum Step {
+    Copy(Copy),
+    Run { line: usize, script: String },
+}
+
+/// This is a `COPY` or an `ADD`.
+#[derive(Clone)]
+pub struct Copy {
+    pub line: usize,
+    pub from: Provider,
+    pub sources: Vec<String>,
+    pub destination: String,
+    /// The destination is written as a folder, so a file keeps its name inside it.
+    pub is_into_folder: bool,
+}
+
+/// A provider is where a copy takes its sources from.
+#[derive(Clone)]
+pub enum Provider {
+    Repository,
+    Stage(usize),
+    /// The copy cannot be followed, and this completes the words "it copies".
+    Unknown(String),
+}
+
+/// Reads the stages of a Dockerfile. The last is the image.
+pub fn stages(text: &str, path: &str) -> Result<Vec<Stage>> {
+    let dockerfile = parse_dockerfile::parse(text).map_err(|cause| Error::at(path, cause))?;
+    let mut global = Variables::new();
+    for argument in dockerfile.global_args() {
+        declare(&mut global, &argument.arguments.value, &Variables::new());
+    }
+    let mut stages: Vec<Stage> = Vec::new();
+    for written in dockerfile.stages() {
+        let parent = position(&stages, &expand(&written.from.image.value, &global));
+        let mut stage = Stage {
+            name: written
+                .from
+                .as_
+                .as_ref()
+                .map(|(_, name)| name.value.to_string()),
+            parent,
+            steps: Vec::new(),
+            ..parent
+                .map(|index| stages[index].clone())
+                .unwrap_or_default()
+        };
+        for instruction in written.instructions {
+            let earlier = Earlier {
+                text,
+                global: &global,
+                stages: &stages,
+            };
+            stage.follow(instruction, &earlier);
+        }
+        stages.push(stage);
+    }
+    Ok(stages)
+}
+
+/// This is what an instruction can refer to outside its stage.
+struct Earlier<'a> {
+    text: &'a str,
+    global: &'a Variables,
+    stages: &'a [Stage],
+}
+
+/// These are the parts that `COPY` and `ADD` share.
+struct WrittenCopy<'a> {
+    offset: usize,
+    options: &'a [Flag<'a>],
+    sources: &'a [Source<'a>],
+    destination: &'a str,
+}
+
+impl Stage {
+    fn follow(&mut self, instruction: &Instruction<'_>, earlier: &Earlier<'_>) {
+        match instruction {
+            Instruction::Arg(arg) => {
+                declare(&mut self.variables, &arg.arguments.value, earlier.global);
+            }
+            Instruction::Env(env) => {
+                let assigned = assignments(&env.arguments.value, &self.variables);
+                self.variables.extend(assigned);
+            }
+            Instruction::Label(label) => {
+                let labels = assignments(&label.arguments.value, &self.variables);
+                if let Some(value) = labels.get(OPERATOR_LABEL) {
+                    self.has_operator_label = !value.is_empty();
+                }
+            }
+            Instruction::Workdir(workdir) => {
+                let folder = self.path(&workdir.arguments.value);
+                self.working_folder = paths::resolve(&self.working_folder, &folder);
+            }
+            Instruction::Copy(copy) => {
+                let written = WrittenCopy {
+                    offset: copy.copy.span.start,
+                    options: &copy.options,
+                    sources: &copy.src,
+                    destination: &copy.dest.value,
+                };
+                self.add_copy(&written, earlier);
+            }
+            Instruction::Add(add) => {
+                let written = WrittenCopy {
+                    offset: add.add.span.start,
+                    options: &add.options,
+                    sources: &add.src,
+                    destination: &add.dest.value,
+                };
+                self.add_copy(&written, earlier);
+            }
+            Instruction::Run(run) => {
+                let mut lines: Vec<&str> = run.here_docs.iter().map(|doc| &*doc.value).collect();
+                let script = match &run.arguments {
+                    Command::Shell(script) => script.value.to_owned(),
+                    Command::Exec(words) => {
+                        let words: Vec<&str> =
+                            words.value.iter().map(|word| &*word.value).collect();
+                        words.join(" ")
+                    }
+                    _ => String::new(),
+                };
+                lines.push(&script);
+                self.steps.push(Step::Run {
+                    line: line_at(earlier.text, run.run.span.start),
+                    script: expand(&lines.join("\n"), &self.variables),
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn add_copy(&mut self, written: &WrittenCopy<'_>, earlier: &Earlier<'_>) {
+        let mut from = self.provider(written.options, earlier);
+        let mut sources = Vec::new();
+        for source in written.sources {
+            match source {
+                Source::Path(path) if path.value.contains("://") => {
+                    from = Provider::Unknown("from a URL".into());
+                }
+                Source::Path(path) => sources.push(paths::resolve("", &self.path(&path.value))),
+                _ => from = Provider::Unknown("text that stands in the Dockerfile".into()),
+            }
+        }
+        let destination = self.path(written.destination);
+        self.steps.push(Step::Copy(Copy {
+            line: line_at(earlier.text, written.offset),
+            from,
+            sources,
+            is_into_folder: matches!(paths::name(&destination), "" | "." | ".."),
+            destination: paths::resolve(&self.working_folder, &destination),
+        }));
+    }
+
+    fn provider(&self, options: &[Flag<'_>], earlier: &Earlier<'_>) -> Provider {
+        let mut provider = Provider::Repository;
+        for option in options {
+            let value = option.value.as_ref().map_or("", |value| &value.value);
+            match &*option.name.value {
+                "from" => {
+                    let name = self.path(value);
+                    let numbered = name.parse().ok().filter(|&at| at < earlier.stages.len());
+                    provider = match numbered.or_else(|| position(earlier.stages, &name)) {
+                        Some(index) => Provider::Stage(index),
+                        None => Provider::Unknown("from another image".into()),
+                    };
+                }
+                name @ ("parents" | "exclude") => {
+                    return Provider::Unknown(format!("with --{name}"));
+                }
+                _ => {}
+            }
+        }
+        provider
+    }
+
+    fn path(&self, written: &str) -> String {
+        expand(&written.replace(['"', '\''], ""), &self.variables)
+    }
+}
+
+fn position(stages: &[Stage], name: &str) -> Option<usize> {
+    stages.iter().position(|stage| {
+        let own = stage.name.as_ref();
+        own.is_some_and(|own| own.eq_ignore_ascii_case(name))
+    })
+}
+
+/// Follows an `ARG`. One without a value takes the value that it has before the first stage.
+fn declare(variables: &mut Variables, arguments: &str, global: &Variables) {
+    for word in words(arguments) {
+        let (name, value) = match word.split_once('=') {
+            Some((name, value)) => (name, Some(value_of(value, variables))),
+            None => (word.as_str(), global.get(&word).cloned()),
+        };
+        variables.insert(name.into(), value.unwrap_or_default());
+    }
+}
+
+/// Reads the `NAME=VALUE` pairs of an `ENV` or a `LABEL`, or its older form `NAME VALUE`.
+fn assignments(arguments: &str, variables: &Variables) -> Variables {
+    let words = words(arguments);
+    if let [name, rest @ ..] = &words[..]
+        && !name.contains('=')
+    {
+        return Variables::from([(name.clone(), value_of(&rest.join(" "), variables))]);
+    }
+    let pairs = words.iter().filter_map(|word| word.split_once('='));
+    pairs
+        .map(|(name, value)| (name.into(), value_of(value, variables)))
+        .collect()
+}
+
+fn value_of(written: &str, variables: &Variables) -> String {
+    let mut value = expand(written, variables);
+    value.truncate(value.floor_char_boundary(LONGEST_VALUE));
+    value
+}
+
+/// Splits at the white space outside quotes, and drops the quotes.
+fn words(text: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut open_quote = None;
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        let mut kept = None;
+        match (character, open_quote) {
+            ('"' | '\'', None) => open_quote = Some(character),
+            (_, Some(quote)) if character == quote => open_quote = None,
+            (_, None) if character.is_whitespace() => words.push(String::new()),
+            ('\\', None | Some('"')) => kept = characters.next(),
+            _ => kept = Some(character),
+        }
+        if let Some(word) = words.last_mut() {
+            word.extend(kept);
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// Fills in `$NAME`, `${NAME}` and `${NAME:-DEFAULT}`.
+///
+/// A variable of the base image, such as `GOPATH`, is unknown. It stays in one spelling, so that
+/// two paths that are built from it still agree.
+fn expand(text: &str, variables: &Variables) -> String {
+    static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"\$(?:(?<bare>\w+)|\{(?<braced>\w+)(?::?-(?<default>[^}]*))?\})").ok()
+    });
+    let Some(variable) = VARIABLE.as_ref() else {
+        return text.into();
+    };
+    let filled = variable.replace_all(text, |found: &Captures<'_>| {
+        let name = found.name("bare").or_else(|| found.name("braced"));
+        let name = name.map_or("", |name| name.as_str());
+        match (variables.get(name), found.name("default")) {
+            (Some(value), _) if !value.is_empty() => value.clone(),
+            (_, Some(default)) => default.as_str().into(),
+            (Some(_), None) => String::new(),
+            (None, None) => format!("${{{name}}}"),
+        }
+    });
+    filled.into()
+}

@@ -1,0 +1,301 @@
+//! Where the files of an image come from in the repository. Nothing is built or run.
+
+use super::dockerfile::{Copy, Provider, Stage, Step};
+use super::paths;
+use super::tree::{Target, Tree};
+use crate::common::{Result, limits};
+use crate::input::source::{self, OWN_FOLDER as MANIFESTS};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// This is what an image has directly in `/manifests`.
+#[derive(Clone, Default)]
+pub struct Manifests {
+    /// Each file's real path in the repository, by its name in the image.
+    pub files: BTreeMap<String, String>,
+    pub gaps: Vec<Gap>,
+}
+
+/// A gap is something that belongs in `/manifests` and could not be read.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Gap {
+    pub kind: GapKind,
+    /// It names the place and the cause.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GapKind {
+    /// The repository lacks it, as it does after a removal.
+    Absent,
+    /// It may well exist once the image is built.
+    CannotFollow,
+}
+
+/// A stage's files are its mounts, of which a later one covers an earlier one.
+#[derive(Clone, Default)]
+struct Files {
+    mounts: Vec<Mount>,
+    /// A `RUN` may have made any file.
+    has_run: bool,
+}
+
+/// A mount says that a path in a stage holds something of the repository.
+#[derive(Clone)]
+struct Mount {
+    at: String,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    File(String),
+    Folder(String),
+    Gap(Gap),
+}
+
+/// A builder follows copies through the files of one revision.
+pub struct Builder<'a> {
+    pub tree: &'a Tree<'a>,
+    /// This is the Dockerfile's path, or the flag that stands in for one.
+    pub recipe: &'a str,
+}
+
+impl Builder<'_> {
+    /// Follows a Dockerfile's stages.
+    pub fn build(&self, stages: &[Stage]) -> Result<Manifests> {
+        let mut built: Vec<Files> = Vec::new();
+        for stage in stages {
+            let parent = stage.parent.and_then(|index| built.get(index));
+            let mut files = parent.cloned().unwrap_or_default();
+            for step in &stage.steps {
+                match step {
+                    Step::Copy(copy) => {
+                        let mounts = self.copy(copy, &built, &files)?;
+                        files.mounts.extend(mounts);
+                    }
+                    Step::Run { line, script } => {
+                        files.has_run = true;
+                        files.mounts.extend(self.run(*line, script));
+                    }
+                }
+                limits::PAYLOAD_FILES.check(files.mounts.len() as u64, self.recipe)?;
+            }
+            built.push(files);
+        }
+        self.manifests(&built.pop().unwrap_or_default())
+    }
+
+    /// Takes folders, files or wildcards of the repository as if each were copied to `/manifests/`.
+    pub fn take(&self, sources: &[String]) -> Result<Manifests> {
+        let repository = whole_repository();
+        let mut files = Files::default();
+        for source in sources {
+            let mounts = self.copy_source(&repository, source, &Destination::Folder(MANIFESTS))?;
+            if mounts.is_empty() {
+                let message = format!("{} {source}: the repository has no such path", self.recipe);
+                files.mounts.push(gap(MANIFESTS, GapKind::Absent, message));
+            }
+            files.mounts.extend(mounts);
+        }
+        self.manifests(&files)
+    }
+
+    fn run(&self, line: usize, script: &str) -> Option<Mount> {
+        let message = format!("{}:{line}: this RUN may change /manifests", self.recipe);
+        may_change_manifests(script).then(|| gap(MANIFESTS, GapKind::CannotFollow, message))
+    }
+
+    fn copy(&self, copy: &Copy, earlier: &[Files], own: &Files) -> Result<Vec<Mount>> {
+        let place = format!("{}:{}", self.recipe, copy.line);
+        let repository = whole_repository();
+        let from = match &copy.from {
+            Provider::Repository => &repository,
+            Provider::Stage(index) => &earlier[*index],
+            Provider::Unknown(how) => {
+                let message = format!("{place}: it copies {how}, which cannot be followed");
+                return Ok(vec![gap(&copy.destination, GapKind::CannotFollow, message)]);
+            }
+        };
+        let is_folder = copy.is_into_folder
+            || copy.destination == MANIFESTS
+            || !self.names(own, &copy.destination)?.is_empty();
+        let destination = if is_folder {
+            Destination::Folder(&copy.destination)
+        } else {
+            Destination::Exact(&copy.destination)
+        };
+        let mut mounts = Vec::new();
+        for source in &copy.sources {
+            let copied = self.copy_source(from, source, &destination)?;
+            if copied.is_empty() && from.has_run {
+                let message = format!("{place}: /{source} is made by the build");
+                mounts.push(gap(&copy.destination, GapKind::CannotFollow, message));
+            } else if copied.is_empty() {
+                let message = format!("{place}: the repository has no {source}");
+                mounts.push(gap(&copy.destination, GapKind::Absent, message));
+            }
+            mounts.extend(copied);
+        }
+        Ok(mounts)
+    }
+
+    /// Copies a file, or what a folder holds, or all that a wildcard matches.
+    fn copy_source(&self, from: &Files, source: &str, to: &Destination<'_>) -> Result<Vec<Mount>> {
+        let matches = self.matches(from, source)?;
+        let (Destination::Folder(folder) | Destination::Exact(folder)) = *to;
+        let keeps_name = matches!(to, Destination::Folder(_)) || matches.len() > 1;
+        let mut copied = Vec::new();
+        for path in &matches {
+            for mount in &from.mounts {
+                let Some(Mount { at, content }) = self.part_of(mount, path)? else {
+                    continue;
+                };
+                let is_lone_file = at.is_empty() && matches!(content, Content::File(_));
+                let rest = if is_lone_file && keeps_name {
+                    paths::name(path)
+                } else {
+                    &at
+                };
+                let at = paths::join(folder, rest);
+                copied.push(Mount { at, content });
+            }
+        }
+        Ok(copied)
+    }
+
+    /// Returns what a mount puts at or under `path`, with its place counted from there.
+    fn part_of(&self, mount: &Mount, path: &str) -> Result<Option<Mount>> {
+        if let Some(rest) = paths::below(&mount.at, path) {
+            return Ok(Some(Mount {
+                at: rest.into(),
+                content: mount.content.clone(),
+            }));
+        }
+        let (Content::Folder(folder), Some(rest)) = (&mount.content, paths::below(path, &mount.at))
+        else {
+            return Ok(None);
+        };
+        let written = paths::join(folder, rest);
+        let content = match self.tree.find(&written)? {
+            Target::File(real) => Content::File(real),
+            Target::Folder(real) => Content::Folder(real),
+            Target::Missing => return Ok(None),
+            Target::Elsewhere => Content::Gap(Gap {
+                kind: GapKind::CannotFollow,
+                message: format!("{written} is in a submodule, or links out of the repository"),
+            }),
+        };
+        let at = String::new();
+        Ok(Some(Mount { at, content }))
+    }
+
+    /// Returns the paths that a source stands for. Those without a wildcard may not exist.
+    fn matches(&self, files: &Files, source: &str) -> Result<Vec<String>> {
+        let mut found = vec![String::new()];
+        for part in paths::parts(source) {
+            let mut longer = Vec::new();
+            let pattern = paths::wildcard(part);
+            for folder in &found {
+                let Some(pattern) = &pattern else {
+                    longer.push(paths::join(folder, part));
+                    continue;
+                };
+                let names = self.names(files, folder)?;
+                let matching = names.iter().filter(|name| pattern.matches(name));
+                longer.extend(matching.map(|name| paths::join(folder, name)));
+                limits::PAYLOAD_FILES.check(longer.len() as u64, self.recipe)?;
+            }
+            found = longer;
+        }
+        Ok(found)
+    }
+
+    /// Returns the names in a folder of a stage.
+    fn names(&self, files: &Files, folder: &str) -> Result<BTreeSet<String>> {
+        let mut names = BTreeSet::new();
+        for mount in &files.mounts {
+            let Some(Mount { at, content }) = self.part_of(mount, folder)? else {
+                continue;
+            };
+            match (paths::parts(&at).next(), &content) {
+                (Some(name), _) => names.extend([name.to_owned()]),
+                (None, Content::Folder(real)) => names.extend(self.tree.names(real)?),
+                (None, _) => {}
+            }
+        }
+        Ok(names)
+    }
+
+    fn manifests(&self, files: &Files) -> Result<Manifests> {
+        let mut manifests = Manifests::default();
+        for mount in &files.mounts {
+            let Some(mount) = self.part_of(mount, MANIFESTS)? else {
+                continue;
+            };
+            match &mount.content {
+                Content::Folder(real) if mount.at.is_empty() => {
+                    for name in self.tree.names(real)? {
+                        if let Some(entry) = self.part_of(&mount, &name)? {
+                            manifests.add(&name, entry.content);
+                        }
+                    }
+                }
+                Content::Gap(gap) if mount.at.is_empty() => manifests.gaps.push(gap.clone()),
+                content => manifests.add(&mount.at, content.clone()),
+            }
+        }
+        Ok(manifests)
+    }
+}
+
+impl Manifests {
+    fn add(&mut self, name: &str, content: Content) {
+        let is_read = source::is_manifest_name(name) || name == source::IMAGE_REFERENCES;
+        match content {
+            _ if !is_read || name.contains('/') => {}
+            Content::File(real) => self.files.extend([(name.into(), real)]),
+            Content::Gap(gap) => self.gaps.push(gap),
+            Content::Folder(_) => {}
+        }
+    }
+}
+
+enum Destination<'a> {
+    /// A file keeps its name inside it.
+    Folder(&'a str),
+    /// A single file takes this path.
+    Exact(&'a str),
+}
+
+fn whole_repository() -> Files {
+    Files {
+        mounts: vec![Mount {
+            at: String::new(),
+            content: Content::Folder(String::new()),
+        }],
+        has_run: false,
+    }
+}
+
+fn gap(at: &str, kind: GapKind, message: String) -> Mount {
+    Mount {
+        at: at.into(),
+        content: Content::Gap(Gap { kind, message }),
+    }
+}
+
+/// Says whether a command that could change a file's content names `/manifests`.
+fn may_change_manifests(script: &str) -> bool {
+    const HARMLESS: [&str; 5] = ["mkdir", "chmod", "chown", "chgrp", "ls"];
+    for command in script.replace("\\\n", " ").split(['&', ';', '|', '\n']) {
+        let mut words = command.split(|c: char| c.is_whitespace() || "\"'=>".contains(c));
+        let program = words.find(|word| !word.is_empty()).unwrap_or_default();
+        let mut absolute_paths = words.filter_map(|word| word.strip_prefix('/'));
+        if !HARMLESS.contains(&program)
+            && absolute_paths.any(|path| paths::below(path, MANIFESTS).is_some())
+        {
+            return true;
+        }
+    }
+    false
+}
