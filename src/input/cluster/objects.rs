@@ -2,97 +2,139 @@
 
 use crate::common::yaml::{self, Value};
 use crate::common::{Result, files};
-use crate::input::source::dump::{self, DumpFile, Input, Position};
+use crate::input::source::dump::{self, Archives, DumpFile, InnerArchive, Input, Position};
 use std::collections::BTreeSet;
 
+/// This is one file of a dump, read as YAML or JSON.
 pub struct ParsedFile {
     pub path: String,
-    /// Its path inside the folder or archive.
+    /// This is its path inside the folder or archive.
     pub inner: String,
     pub text: String,
     pub documents: Vec<Value>,
 }
 
 impl ParsedFile {
-    fn new(DumpFile { path, inner, bytes }: DumpFile) -> Result<Self> {
-        let text = files::decode(&bytes, &path)?;
-        drop(bytes);
+    /// Parses a file, whose bytes the caller keeps in order to look at them if that fails.
+    pub fn new(file: &DumpFile) -> Result<Self> {
+        let text = files::decode(&file.bytes, &file.path)?;
         Ok(Self {
-            documents: yaml::read_stream(&text, &path)?,
-            path,
-            inner,
+            documents: yaml::read_stream(&text, &file.path)?,
+            path: file.path.clone(),
+            inner: file.inner.clone(),
             text,
         })
     }
 
-    /// Every object, with the lists opened. The items of a `<Kind>List` are given the kind that they may lack.
+    /// Gives every object, with the lists opened.
     pub fn objects(&self) -> Vec<Value> {
         let mut objects = Vec::new();
-        self.documents
-            .iter()
-            .for_each(|document| open_lists(document.clone(), &mut objects));
+        for document in &self.documents {
+            open_lists(document, &mut objects);
+        }
         objects
     }
 }
 
-fn open_lists(value: Value, objects: &mut Vec<Value>) {
-    let Some(kind) = value["kind"]
-        .text()
-        .strip_suffix("List")
-        .filter(|_| value.get("items").is_some())
-    else {
-        value
-            .items()
-            .iter()
-            .for_each(|item| open_lists(item.clone(), objects));
-        return objects.extend(value.is_map().then_some(value));
-    };
-    for item in value["items"].items() {
-        let typed = || {
-            item.with("kind", kind.into())
-                .with("apiVersion", value["apiVersion"].clone())
-        };
-        open_lists(
-            if item["kind"].is_null() && !kind.is_empty() {
-                typed()
+fn open_lists(value: &Value, objects: &mut Vec<Value>) {
+    let item_kind = value["kind"].text().strip_suffix("List");
+    if let (Some(item_kind), Some(items)) = (item_kind, value.get("items")) {
+        for item in items.items() {
+            // The items of a `<Kind>List` may lack their own kind.
+            if item["kind"].is_null() && !item_kind.is_empty() {
+                let typed = item.with("kind", item_kind.into());
+                let typed = typed.with("apiVersion", value["apiVersion"].clone());
+                open_lists(&typed, objects);
             } else {
-                item.clone()
-            },
-            objects,
-        );
+                open_lists(item, objects);
+            }
+        }
+    } else if value.is_map() {
+        objects.push(value.clone());
+    } else {
+        for item in value.items() {
+            open_lists(item, objects);
+        }
     }
 }
 
-/// What `digest` makes of each file that is `wanted`, with the file's inner path.
+/// This is what was made of one file of a dump, or why nothing could be.
+pub struct FileResult<T> {
+    /// This is the file's path inside the folder or archive.
+    pub inner: String,
+    pub result: Result<T>,
+}
+
+/// These are the results for the files of one dump.
+pub struct DumpResults<T> {
+    /// Files and archives that could not be opened come last.
+    pub files: Vec<FileResult<T>>,
+    pub archives: Vec<InnerArchive>,
+}
+
+/// Hands each file that is `wanted` to `digest`. One file's error does not stop the others, since
+/// only the caller knows if that file matters.
+pub fn read_each<T: Send>(
+    input: Input<'_>,
+    archives: Archives,
+    wanted: &(dyn Fn(Position<'_>) -> bool + Sync),
+    digest: &(dyn Fn(DumpFile) -> Result<T> + Sync),
+) -> Result<DumpResults<T>> {
+    let listing = dump::list(
+        input,
+        archives,
+        &|inner| wanted(dump::position(inner)),
+        &|file| FileResult {
+            inner: file.inner.clone(),
+            result: digest(file),
+        },
+    )?;
+    let mut files = listing.files;
+    for unreadable in listing.unreadable {
+        files.push(FileResult {
+            inner: unreadable.inner,
+            result: Err(unreadable.error),
+        });
+    }
+    let roots = files.iter().filter_map(|file| dump::root(&file.inner));
+    let roots: BTreeSet<String> = roots.map(String::from).collect();
+    files.retain(|file| !is_stray(&file.inner, &roots));
+    Ok(DumpResults {
+        files,
+        archives: listing.archives,
+    })
+}
+
+/// Gives what `digest` makes of each file that is `wanted`, after the file's inner path. Any file
+/// that cannot be read is an error.
 pub fn read_files<T: Send>(
     input: Input<'_>,
     wanted: &(dyn Fn(Position<'_>) -> bool + Sync),
     digest: &(dyn Fn(&ParsedFile) -> Result<T> + Sync),
 ) -> Result<Vec<(String, T)>> {
-    let found = dump::read(input, &|inner| wanted(dump::position(inner)), &|file| {
-        Ok((
-            file.inner.clone(),
-            ParsedFile::new(file).and_then(|parsed| digest(&parsed)),
-        ))
+    let results = read_each(input, Archives::NearTheTop, wanted, &|file| {
+        digest(&ParsedFile::new(&file)?)
     })?;
-    // Around a must-gather's or Insights' own folders lie files of every sort, which are not the cluster's objects.
-    let roots: BTreeSet<String> = found
-        .iter()
-        .filter_map(|(inner, _)| dump::root(inner))
-        .map(Into::into)
-        .collect();
-    let is_stray = |inner: &str| {
-        let mut folders = inner
-            .match_indices('/')
-            .map(|(end, _)| &inner[..=end])
-            .chain([""]);
-        let beside = |folder: &str| roots.contains(folder) && inner.contains('/');
-        let other_image = || inner.split('/').any(|part| part.contains("-sha256-"));
-        dump::position(inner) == Position::Loose && (folders.any(beside) || other_image())
-    };
-    found
-        .into_iter()
-        .filter(|(inner, _)| !is_stray(inner))
-        .map(|(inner, digested)| Ok((inner, digested?)))
-        .collect()
+    let files = results.files.into_iter();
+    files.map(|file| Ok((file.inner, file.result?))).collect()
+}
+
+/// A must-gather or an Insights archive holds files of every sort beside the cluster's objects.
+/// `roots` are the folders of those dumps.
+fn is_stray(inner: &str, roots: &BTreeSet<String>) -> bool {
+    if dump::position(inner) != Position::Loose || !inner.contains('/') {
+        return false;
+    }
+    is_in_image_folder(inner) || folders_of(inner).any(|folder| roots.contains(folder))
+}
+
+/// A must-gather has a folder for each image that gathered, named after the image's digest.
+pub(super) fn is_in_image_folder(inner: &str) -> bool {
+    inner.contains("-sha256-")
+}
+
+/// Lists the folders that a path is in: the empty one, and the others with their last slash.
+pub(super) fn folders_of(inner: &str) -> impl Iterator<Item = &str> {
+    let named = inner.match_indices('/').map(|(end, _)| &inner[..=end]);
+    std::iter::once("").chain(named)
 }
