@@ -24,8 +24,8 @@ pub struct ImageFlags {
     /// Choose from a manifest list by OS/ARCH/VARIANT (default: Linux on this CPU)
     #[arg(long, value_name = "REGEX")]
     filter_by_os: Option<String>,
-    /// ImageDigestMirrorSets, for images named by digest
-    #[arg(long, value_name = "FILE")]
+    /// ImageDigestMirrorSets or ImageContentSourcePolicies, for images named by digest
+    #[arg(long, alias = "icsp-file", value_name = "FILE")]
     idms_file: Option<PathBuf>,
     /// The folder that holds file:// images
     #[arg(long, value_name = "DIR")]

@@ -1,7 +1,7 @@
-//! Payloads as people hold them on disk.
+//! Payloads and dumps as people hold them on disk.
 
-use crate::support::image::{Image, gzip, sample, tar, under};
-use crate::support::{Files, Sandbox, answer, manifest, rows};
+use crate::support::image::{Image, gzip, sample, tar, under, zip};
+use crate::support::{Files, Sandbox, answer, manifest, rows, tools};
 
 const NEW: &str = "carve-out/4.14.0";
 
@@ -279,4 +279,65 @@ fn a_layout_with_two_releases_for_one_platform_needs_a_name() {
         .exits(0)
         .says("4.18.0:");
     sandbox.run("plan oci:both:ew").refuses("has no tag `ew`");
+}
+
+#[test]
+fn a_releases_tag_keeps_its_own_architecture() {
+    for tag in ["4.18.3-x86_64", "4.19.0-rc.1-s390x", "4.18.3-multi"] {
+        let run = Sandbox::empty().run(&format!("plan {tag} --offline --filter-by-os arm64"));
+        run.refuses(&format!("ocp-release:{tag}: not in the cache"));
+    }
+}
+
+/// A must-gather of one ConfigMap, with `separator` between the parts of its path.
+pub fn gathered(separator: &str) -> Files {
+    let path = ["image", "namespaces", "default", "core", "configmaps.yaml"].join(separator);
+    let object = manifest("v1 ConfigMap default/a", &[], "data: {a: edited}");
+    Files::from([(path, object.into_bytes())])
+}
+
+fn sandbox_for_gathered() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let object = manifest("v1 ConfigMap default/a", &[], "data: {a: b}");
+    sandbox.payload("p", "4.18.0", &[("50_a_00", object)]);
+    sandbox
+}
+
+#[test]
+fn a_dump_may_be_a_zip_from_any_system_or_lie_in_a_folder() {
+    let sandbox = sandbox_for_gathered();
+    sandbox.write("unix", zip(&gathered("/")));
+    sandbox.write("windows", zip(&gathered("\\")));
+    sandbox.write("case/Attachment.ZIP", zip(&gathered("/")));
+    for dump in ["unix", "windows", "case", "- < unix"] {
+        let run = sandbox.shell(&format!("cvosim drift p {dump}"));
+        run.says("+ edited");
+    }
+}
+
+#[test]
+fn a_damaged_zip_is_refused() {
+    let sandbox = sandbox_for_gathered();
+    let mut archive = zip(&gathered("/"));
+    sandbox.write("cut.zip", &archive[..archive.len() / 2]);
+    sandbox
+        .run("drift p cut.zip")
+        .refuses("truncated or damaged");
+    archive[120] ^= 1;
+    sandbox.write("altered.zip", archive);
+    sandbox.run("drift p altered.zip").refuses("altered.zip");
+}
+
+#[test]
+fn a_dump_may_be_a_tar_xz() {
+    if !tools::have(&["xz"]) {
+        return;
+    }
+    let sandbox = sandbox_for_gathered();
+    sandbox.write("dump.tar", tar(&gathered("/")));
+    sandbox.shell("xz dump.tar && head -c 150 dump.tar.xz > cut.tar.xz");
+    sandbox.run("drift p dump.tar.xz").says("+ edited");
+    sandbox
+        .run("drift p cut.tar.xz")
+        .refuses("truncated or damaged");
 }

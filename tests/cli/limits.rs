@@ -189,3 +189,20 @@ fn a_must_gather_larger_than_memory_is_streamed() {
     .exits(0)
     .says("baseline None");
 }
+
+#[test]
+fn a_zip_entry_that_is_large_or_larger_than_it_says() {
+    const SIZE_IN_DIRECTORY: usize = 24;
+    let sandbox = Sandbox::new();
+    let mut archive = crate::support::image::zip(&crate::forms::gathered("/"));
+    let directory = archive.windows(4).position(|start| start == b"PK\x01\x02");
+    let at = directory.unwrap() + SIZE_IN_DIRECTORY;
+    for (size, cause) in [
+        (1u32 << 30, "256 MiB for one cluster file"),
+        (5, "dump.zip"),
+    ] {
+        archive[at..at + 4].copy_from_slice(&size.to_le_bytes());
+        sandbox.write("dump.zip", &archive);
+        capped(&sandbox, "drift payloads/clean/4.18.0 dump.zip").refuses(cause);
+    }
+}

@@ -1,3 +1,5 @@
+//! The settings with which images are reached.
+
 use crate::common::{Error, Result};
 use regex_lite::Regex;
 use std::path::PathBuf;
@@ -14,65 +16,97 @@ pub struct Progress<'a> {
     pub total: u64,
 }
 
+/// Is told each time that more of a layer has arrived.
 pub type OnProgress<'a> = &'a (dyn Fn(Progress<'_>) + Sync);
 
-/// How images are reached. The names are those of `oc`.
+/// Says how images are reached. The names are those of the flags of `oc`.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
-    /// The only credentials file to read
+    /// The only credentials file to read.
     pub registry_config: Option<PathBuf>,
-    /// Allow unverified TLS, or else plain HTTP
+    /// Whether unverified TLS, or else plain HTTP, is allowed.
     pub insecure: bool,
-    /// Trust this PEM bundle in place of the system's
+    /// A PEM bundle to trust in place of the system's.
     pub certificate_authority: Option<PathBuf>,
-    /// Choose from a manifest list by OS/ARCH/VARIANT (default: Linux on this CPU)
+    /// A pattern that chooses from a manifest list by `OS/ARCH/VARIANT`.
     pub filter_by_os: Option<String>,
-    /// ImageDigestMirrorSets, for images named by digest
+    /// A file of ImageDigestMirrorSets or ImageContentSourcePolicies.
     pub idms_file: Option<PathBuf>,
-    /// The folder that holds file:// images
+    /// The folder that holds `file://` images.
     pub dir: Option<PathBuf>,
-    /// Use only the cache, and contact no registry
+    /// Whether only the cache is used.
     pub offline: bool,
-    /// Where pulled layers are kept (default: ~/.cache/cvosim)
+    /// Where pulled layers are kept, if not in `~/.cache/cvosim`.
     pub cache_dir: Option<PathBuf>,
-    /// How long a registry may stay silent
+    /// How many seconds a registry may stay silent.
     pub timeout: u64,
 }
 
-/// Each CPU as images name it, and as release tags do.
-const ARCHITECTURES: [(&str, &str); 4] = [
-    ("amd64", "x86_64"),
-    ("arm64", "aarch64"),
-    ("ppc64le", "ppc64le"),
-    ("s390x", "s390x"),
+/// A CPU for which there are release images.
+struct Architecture {
+    /// Its name in an image's platform.
+    in_images: &'static str,
+    /// Its name at the end of a release's tag.
+    in_tags: &'static str,
+    /// Its name in `std::env::consts::ARCH`.
+    in_rust: &'static str,
+}
+
+const ARCHITECTURES: [Architecture; 4] = [
+    Architecture {
+        in_images: "amd64",
+        in_tags: "x86_64",
+        in_rust: "x86_64",
+    },
+    Architecture {
+        in_images: "arm64",
+        in_tags: "aarch64",
+        in_rust: "aarch64",
+    },
+    Architecture {
+        in_images: "ppc64le",
+        in_tags: "ppc64le",
+        in_rust: "powerpc64",
+    },
+    Architecture {
+        in_images: "s390x",
+        in_tags: "s390x",
+        in_rust: "s390x",
+    },
 ];
 
+/// Whether a release's tag can end in this word. `multi` is the manifest list of them all.
+pub(super) fn is_tag_architecture(word: &str) -> bool {
+    word == "multi" || ARCHITECTURES.iter().any(|cpu| cpu.in_tags == word)
+}
+
 impl Access {
+    /// Gives what chooses among the platforms of a manifest list.
     pub(super) fn platform_filter(&self) -> Result<Regex> {
-        let own = match std::env::consts::ARCH {
-            "powerpc64" => "ppc64le",
-            cpu => ARCHITECTURES
-                .iter()
-                .find(|(_, tag)| *tag == cpu)
-                .map_or(cpu, |(image, _)| image),
+        let pattern = match &self.filter_by_os {
+            Some(pattern) => pattern.clone(),
+            None => {
+                let this_cpu = std::env::consts::ARCH;
+                let known = ARCHITECTURES.iter().find(|cpu| cpu.in_rust == this_cpu);
+                format!("linux/{}", known.map_or(this_cpu, |cpu| cpu.in_images))
+            }
         };
-        let pattern = self
-            .filter_by_os
-            .clone()
-            .unwrap_or_else(|| format!("linux/{own}"));
         Regex::new(&format!("(?i){pattern}")).map_err(|cause| Error::at("--filter-by-os", cause))
     }
 
+    /// Gives the end of the tag for a bare version.
     pub(super) fn tag_architecture(&self) -> Result<&'static str> {
         if self.filter_by_os.is_none() {
-            return Ok(ARCHITECTURES[0].1);
+            return Ok("x86_64");
         }
         let filter = self.platform_filter()?;
-        let found = ARCHITECTURES
-            .iter()
-            .find(|(image, _)| filter.is_match(&format!("linux/{image}")));
-        let refusal =
-            || Error::new("--filter-by-os matches none of linux/amd64, arm64, ppc64le and s390x");
-        found.map(|(_, tag)| *tag).ok_or_else(refusal)
+        for cpu in &ARCHITECTURES {
+            if filter.is_match(&format!("linux/{}", cpu.in_images)) {
+                return Ok(cpu.in_tags);
+            }
+        }
+        Err(Error::new(
+            "--filter-by-os matches none of linux/amd64, arm64, ppc64le and s390x",
+        ))
     }
 }

@@ -1,6 +1,6 @@
 //! What a payload argument names.
 
-use super::Access;
+use super::access::{Access, is_tag_architecture};
 use crate::common::{Error, Result};
 use regex_lite::Regex;
 use std::fmt;
@@ -145,15 +145,21 @@ fn split_reference(text: &str) -> Result<Option<(String, Reference)>, String> {
     Ok(reference.map(|reference| (repository.into(), reference)))
 }
 
-/// The pull spec that a bare version stands for, if that is what `given` is.
+/// Gives the pull spec that `given` is short for, if it is a version such as `4.18.3` or a
+/// release's tag such as `4.18.3-aarch64`.
 pub fn expansion(given: &str, access: &Access) -> Result<Option<String>> {
-    if Path::new(given).exists() || semver::Version::parse(given).is_err() {
+    let (version, architecture) = match given.rsplit_once('-') {
+        Some((version, ending)) if is_tag_architecture(ending) => (version, Some(ending)),
+        _ => (given, None),
+    };
+    if Path::new(given).exists() || semver::Version::parse(version).is_err() {
         return Ok(None);
     }
-    Ok(Some(format!(
-        "{RELEASES}:{given}-{}",
-        access.tag_architecture()?
-    )))
+    let architecture = match architecture {
+        Some(architecture) => architecture,
+        None => access.tag_architecture()?,
+    };
+    Ok(Some(format!("{RELEASES}:{version}-{architecture}")))
 }
 
 impl Address {

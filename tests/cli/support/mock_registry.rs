@@ -22,6 +22,8 @@ pub enum Reply {
     Body(Vec<u8>),
     /// Half of the right body, and the connection closes.
     CutOff,
+    /// As `CutOff`, in a reply that states no length.
+    CutOffUnannounced,
     /// Half of the right body, and then nothing.
     Stall,
     Silence,
@@ -132,6 +134,11 @@ fn serve(
         (_, None) => send(404, "", 0, b""),
         (Reply::Normal, Some(body)) => send(200, "", body.len(), body),
         (Reply::CutOff, Some(body)) => send(200, "", body.len(), &body[..body.len() / 2]),
+        (Reply::CutOffUnannounced, Some(body)) => {
+            let head = b"HTTP/1.1 200 X\r\nconnection: close\r\n\r\n";
+            let reply = [head, &body[..body.len() / 2]].concat();
+            (&stream).write_all(&reply).ok()
+        }
         (Reply::Stall, Some(body)) => {
             send(200, "", body.len(), &body[..body.len() / 2]).and(wait_for_close())
         }

@@ -1,7 +1,7 @@
-//! Manifests and layers by digest. Everything read from here is checked again, and a cache that cannot be
-//! written only costs time.
+//! Keeps manifests and layers by digest. Everything read from here is checked again, and a cache
+//! that cannot be written only costs time.
 
-use super::{Access, Digest, ImageName};
+use super::{Access, Digest, ImageName, credentials};
 use crate::common::{files, limits};
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -11,18 +11,18 @@ use tempfile::NamedTempFile;
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
+    /// With no home folder and no `--cache-dir`, nothing is kept.
     root: Option<PathBuf>,
 }
 
 impl Cache {
     pub fn new(access: &Access) -> Self {
-        let own = || Some(super::credentials::folder("XDG_CACHE_HOME", ".cache")?.join("cvosim"));
+        let folder = match &access.cache_dir {
+            Some(folder) => Some(folder.clone()),
+            None => credentials::folder("XDG_CACHE_HOME", ".cache").map(|all| all.join("cvosim")),
+        };
         Self {
-            root: access
-                .cache_dir
-                .clone()
-                .or_else(own)
-                .map(|root| root.join("v1")),
+            root: folder.map(|folder| folder.join("v1")),
         }
     }
 
@@ -30,9 +30,10 @@ impl Cache {
         Some(self.root.as_ref()?.join(folder).join(name))
     }
 
-    fn writable(&self, folder: &str, name: &str) -> Option<PathBuf> {
-        self.path(folder, name)
-            .filter(|path| fs::create_dir_all(files::folder_of(path)).is_ok())
+    fn made_folder(&self, name: &str) -> Option<PathBuf> {
+        let folder = self.root.as_ref()?.join(name);
+        fs::create_dir_all(&folder).ok()?;
+        Some(folder)
     }
 
     pub fn blob(&self, digest: &Digest) -> Option<File> {
@@ -44,47 +45,45 @@ impl Cache {
         (Digest::of(&bytes) == *digest).then_some(bytes)
     }
 
+    /// Gives the digest that a tag had at its last pull.
     pub fn tag(&self, image: &ImageName) -> Option<Digest> {
-        fs::read_to_string(self.path("tags", &files::sha256(image.to_string()))?)
-            .ok()?
-            .try_into()
-            .ok()
+        let path = self.path("tags", &files::sha256(image.to_string()))?;
+        fs::read_to_string(path).ok()?.try_into().ok()
     }
 
-    pub fn keep_manifest(&self, bytes: &[u8], tagged: Option<&ImageName>) {
-        let digest = Digest::of(bytes);
-        let write = |folder, name: &str, bytes| {
-            files::write_atomically(&self.writable(folder, name)?, bytes).ok()
-        };
-        write("blobs", digest.hex(), bytes);
-        if let Some(image) = tagged {
-            write(
-                "tags",
-                &files::sha256(image.to_string()),
-                digest.to_string().as_bytes(),
-            );
+    pub fn keep_tag(&self, image: &ImageName, digest: &str) {
+        self.write("tags", &files::sha256(image.to_string()), digest.as_bytes());
+    }
+
+    pub fn keep_manifest(&self, bytes: &[u8]) {
+        self.write("blobs", Digest::of(bytes).hex(), bytes);
+    }
+
+    fn write(&self, folder: &str, name: &str, bytes: &[u8]) {
+        if let Some(folder) = self.made_folder(folder) {
+            files::write_atomically(&folder.join(name), bytes).ok();
         }
     }
 
-    /// A download gets its name only once it is whole. What a killed process left is cleared here.
+    /// Makes a file for a download, which gets its name only once it is whole. What a killed
+    /// process left is cleared here.
     pub fn start_blob(&self) -> Option<NamedTempFile> {
-        let folder = files::folder_of(&self.writable("partial", "any")?).to_owned();
+        let folder = self.made_folder("partial")?;
         for entry in fs::read_dir(&folder).ok()?.flatten() {
-            let age = entry
-                .metadata()
-                .and_then(|metadata| metadata.modified())
-                .ok()
-                .and_then(|at| at.elapsed().ok());
-            if age > Some(ABANDONED_AFTER) {
+            if age(&entry).is_some_and(|age| age > ABANDONED_AFTER) {
                 fs::remove_file(entry.path()).ok();
             }
         }
         NamedTempFile::new_in(folder).ok()
     }
 
-    pub fn keep_blob(&self, copy: Option<NamedTempFile>, digest: &Digest) {
-        if let Some((copy, path)) = copy.zip(self.writable("blobs", digest.hex())) {
-            copy.persist(path).ok();
+    pub fn keep_blob(&self, download: NamedTempFile, digest: &Digest) {
+        if let Some(folder) = self.made_folder("blobs") {
+            download.persist(folder.join(digest.hex())).ok();
         }
     }
+}
+
+fn age(file: &fs::DirEntry) -> Option<Duration> {
+    file.metadata().ok()?.modified().ok()?.elapsed().ok()
 }

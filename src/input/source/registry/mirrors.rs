@@ -1,45 +1,57 @@
-//! ImageDigestMirrorSets.
+//! Reads ImageDigestMirrorSets, and the ImageContentSourcePolicies that they replace.
 
 use super::{Access, ImageName, Reference};
 use crate::common::yaml::{self, Value};
 use crate::common::{Error, Result, files, limits};
+use std::path::Path;
 
-/// Where to try, in order.
+/// Gives the places from which to try to pull an image, in order.
 pub fn sources(image: &ImageName, access: &Access) -> Result<Vec<ImageName>> {
     let (Some(path), Reference::Digest(digest)) = (&access.idms_file, &image.reference) else {
         return Ok(vec![image.clone()]);
     };
-    let place = path.display().to_string();
-    let documents = yaml::read_stream(&files::read_text(path, limits::SMALL_FILE)?, &place)?;
-    let objects = documents
-        .iter()
-        .flat_map(|document| document["items"].items().iter().chain([document]));
-    let sets: Vec<&Value> = objects
-        .filter(|object| object["kind"].text() == "ImageDigestMirrorSet")
-        .collect();
-    if sets.is_empty() {
-        return Err(Error::at(place, "it holds no ImageDigestMirrorSet"));
-    }
     let name = image.name();
-    let (mut sources, mut contacts_source) = (Vec::new(), true);
-    for rule in sets
-        .iter()
-        .flat_map(|set| set.at("spec.imageDigestMirrors").items())
-    {
-        let rest = name
-            .strip_prefix(rule["source"].text())
-            .filter(|rest| rest.is_empty() || rest.starts_with('/'));
-        let Some(rest) = rest else { continue };
+    let mut sources = Vec::new();
+    let mut contacts_source = true;
+    for rule in read_rules(path)? {
+        let Some(rest) = name.strip_prefix(rule["source"].text()) else {
+            continue;
+        };
+        if !rest.is_empty() && !rest.starts_with('/') {
+            continue;
+        }
         contacts_source &= rule["mirrorSourcePolicy"].text() != "NeverContactSource";
         for mirror in rule["mirrors"].texts() {
-            let parsed = ImageName::parse(&format!("{mirror}{rest}@{digest}"))?;
-            sources.push(
-                parsed.ok_or_else(|| {
-                    Error::at(&place, format!("mirror `{mirror}` is not HOST/REPO"))
-                })?,
-            );
+            let Some(source) = ImageName::parse(&format!("{mirror}{rest}@{digest}"))? else {
+                let cause = format!("mirror `{mirror}` is not HOST/REPO");
+                return Err(Error::at(path.display(), cause));
+            };
+            sources.push(source);
         }
     }
-    sources.extend(contacts_source.then(|| image.clone()));
+    if contacts_source {
+        sources.push(image.clone());
+    }
     Ok(sources)
+}
+
+/// Each rule has a `source` and its `mirrors`, in both kinds.
+fn read_rules(path: &Path) -> Result<Vec<Value>> {
+    let place = path.display().to_string();
+    let documents = yaml::read_stream(&files::read_text(path, limits::SMALL_FILE)?, &place)?;
+    let mut lists = Vec::new();
+    for document in &documents {
+        for object in document["items"].items().iter().chain([document]) {
+            match object["kind"].text() {
+                "ImageDigestMirrorSet" => lists.push(object.at("spec.imageDigestMirrors")),
+                "ImageContentSourcePolicy" => lists.push(object.at("spec.repositoryDigestMirrors")),
+                _ => {}
+            }
+        }
+    }
+    if lists.is_empty() {
+        let cause = "it holds no ImageDigestMirrorSet or ImageContentSourcePolicy";
+        return Err(Error::at(place, cause));
+    }
+    Ok(lists.into_iter().flat_map(Value::items).cloned().collect())
 }

@@ -5,7 +5,10 @@ mod authority;
 mod cache;
 mod client;
 mod credentials;
+mod login;
 mod mirrors;
+mod proxy;
+mod setback;
 
 use super::image::{self, Descriptor, Store};
 use super::layer::Layer;
@@ -13,28 +16,25 @@ use super::reference::{Digest, ImageName, Reference};
 use super::{Access, Contents, OnProgress, Progress};
 use crate::common::{Error, Failure, Result, files, limits};
 use cache::Cache;
-use client::Client;
+use client::{Body, Client, Wanted};
 use std::io::{self, Read, Write};
 
+/// Reads the payload of an image from the first of its mirrors and its source that has it.
 pub fn pull(image: &ImageName, access: &Access, on_progress: OnProgress<'_>) -> Result<Contents> {
     let mut failures: Vec<Error> = Vec::new();
     for source in mirrors::sources(image, access)? {
-        let client = Client::new(&source, access)?;
-        let place = source.to_string();
         let remote = Remote {
-            client,
+            client: Client::new(&source, access)?,
             cache: Cache::new(access),
             source: &source,
             access,
             on_progress,
         };
-        match image::read(&remote, &image.reference, access, &place) {
+        match remote.read() {
             Ok(mut contents) => {
-                contents.origin.pull_spec = contents
-                    .origin
-                    .digest
-                    .as_ref()
-                    .map(|id| format!("{}@{id}", image.name()));
+                if let Some(digest) = &contents.origin.digest {
+                    contents.origin.pull_spec = Some(format!("{}@{digest}", image.name()));
+                }
                 return Ok(contents);
             }
             Err(error) => failures.push(error),
@@ -43,14 +43,16 @@ pub fn pull(image: &ImageName, access: &Access, on_progress: OnProgress<'_>) -> 
     // If one source gave no reply, trying again may help whatever the others said.
     failures.sort_by_key(|error| error.failure != Failure::Unreachable);
     let mut failures = failures.into_iter();
-    let first = failures
-        .next()
-        .unwrap_or_else(|| Error::at(image, "--idms-file allows no source for it"));
-    Err(failures.fold(first, |error, other| {
-        error.help(format!("also tried {}", other.message))
-    }))
+    let Some(mut error) = failures.next() else {
+        return Err(Error::at(image, "--idms-file allows no source for it"));
+    };
+    for other in failures {
+        error = error.help(format!("also tried {}", other.message));
+    }
+    Err(error)
 }
 
+/// One registry's copy of an image, behind the cache.
 struct Remote<'a> {
     client: Client<'a>,
     cache: Cache,
@@ -60,15 +62,55 @@ struct Remote<'a> {
 }
 
 impl Remote<'_> {
-    fn require_network(&self) -> Result<()> {
-        let refusal = || {
-            Error::at(self.source, "not in the cache").help("run once without --offline to pull it")
-        };
-        if self.access.offline {
-            Err(refusal())
-        } else {
-            Ok(())
+    /// A tag moves in the cache only once all of its image is there, so a failed pull spoils nothing.
+    fn read(&self) -> Result<Contents> {
+        let reference = &self.source.reference;
+        let contents = image::read(self, reference, self.access, &self.source.to_string())?;
+        if let (Reference::Tag(_), Some(digest)) = (reference, &contents.origin.digest)
+            && !self.access.offline
+        {
+            self.cache.keep_tag(self.source, digest);
         }
+        Ok(contents)
+    }
+
+    fn require_network(&self) -> Result<()> {
+        if self.access.offline {
+            let error = Error::at(self.source, "not in the cache");
+            return Err(error.help("run once without --offline to pull it"));
+        }
+        Ok(())
+    }
+
+    fn receive_manifest(&self, body: Body<'_>, reference: &Reference) -> Result<Vec<u8>> {
+        let bytes = files::read_all(body.reader, 0, limits::SMALL_FILE, self.source)?;
+        let expected = match reference {
+            Reference::Digest(digest) => Some(digest),
+            Reference::Tag(_) => body.digest.as_ref(),
+        };
+        if let Some(expected) = expected {
+            expected.check(Digest::of(&bytes).hex(), self.source)?;
+        }
+        Ok(bytes)
+    }
+
+    fn receive_layer(&self, body: Body<'_>, descriptor: &Descriptor) -> Result<Layer> {
+        let image = self.source.to_string();
+        let mut download = Download {
+            reader: body.reader.take(descriptor.size),
+            copy: self.cache.start_blob(),
+            progress: Progress {
+                image: &image,
+                done: 0,
+                total: descriptor.size,
+            },
+            report: self.on_progress,
+        };
+        let layer = Layer::read(&mut download, &descriptor.digest, &image)?;
+        if let Some(copy) = download.copy {
+            self.cache.keep_blob(copy, &descriptor.digest);
+        }
+        Ok(layer)
     }
 }
 
@@ -77,59 +119,37 @@ impl Store for Remote<'_> {
         let known = match reference {
             Reference::Digest(digest) => Some(digest.clone()),
             // A tag moves, so what it last named counts only offline.
-            Reference::Tag(_) => self.cache.tag(self.source).filter(|_| self.access.offline),
+            Reference::Tag(_) if self.access.offline => self.cache.tag(self.source),
+            Reference::Tag(_) => None,
         };
         if let Some(bytes) = known.and_then(|digest| self.cache.manifest(&digest)) {
             return Ok(bytes);
         }
         self.require_network()?;
-        let bytes = self.client.get(&format!("manifests/{reference}"), |body| {
-            let bytes = files::read_all(body.reader, 0, limits::SMALL_FILE, self.source)?;
-            let expected = if let Reference::Digest(digest) = reference {
-                Some(digest)
-            } else {
-                body.digest.as_ref()
-            };
-            expected
-                .map_or(Ok(()), |digest| {
-                    digest.check(Digest::of(&bytes).hex(), self.source)
-                })
-                .map(|()| bytes)
+        let bytes = self.client.get(Wanted::Manifest(reference), |body| {
+            self.receive_manifest(body, reference)
         })?;
-        self.cache.keep_manifest(
-            &bytes,
-            matches!(reference, Reference::Tag(_)).then_some(self.source),
-        );
+        if bytes.trim_ascii_start().starts_with(b"<") {
+            let error = Error::at(
+                self.source,
+                "unreadable image manifest: the reply is a web page",
+            );
+            return Err(error.help("a proxy or a network's login page may have answered instead"));
+        }
+        self.cache.keep_manifest(&bytes);
         Ok(bytes)
     }
 
     fn layer(&self, descriptor: &Descriptor) -> Result<Layer> {
-        let (digest, image) = (&descriptor.digest, self.source.to_string());
         // A damaged copy is pulled again.
-        if let Some(layer) = self
-            .cache
-            .blob(digest)
-            .and_then(|file| Layer::read(file, digest, &image).ok())
+        if let Some(file) = self.cache.blob(&descriptor.digest)
+            && let Ok(layer) = Layer::read(file, &descriptor.digest, &self.source.to_string())
         {
             return Ok(layer);
         }
         self.require_network()?;
-        self.client.get(&format!("blobs/{digest}"), |body| {
-            let progress = Progress {
-                image: &image,
-                done: 0,
-                total: descriptor.size,
-            };
-            let reader = body.reader.take(descriptor.size);
-            let mut download = Download {
-                reader,
-                copy: self.cache.start_blob(),
-                progress,
-                report: self.on_progress,
-            };
-            let layer = Layer::read(&mut download, digest, &image)?;
-            self.cache.keep_blob(download.copy, digest);
-            Ok(layer)
+        self.client.get(Wanted::Layer(descriptor), |body| {
+            self.receive_layer(body, descriptor)
         })
     }
 }
