@@ -8,50 +8,43 @@ use base64::Engine;
 use std::sync::LazyLock;
 
 static TABLE: LazyLock<Value> = LazyLock::new(|| {
-    yaml::read_stream(include_str!("defaults.yaml"), "defaults.yaml")
-        .ok()
-        .and_then(|mut all| all.pop())
-        .unwrap_or_default()
+    let documents = yaml::read_stream(include_str!("defaults.yaml"), "defaults.yaml");
+    documents.unwrap_or_default().pop().unwrap_or_default()
 });
 
+/// Gives an object of a built-in kind with its defaults filled in.
 pub fn built_in(id: &ResourceId, object: &Value) -> Value {
-    let object = fill(object, &TABLE[&id.group][&id.kind]);
-    let object = object::pod_template_path(id).map_or(object.clone(), |path| {
-        object.edit(&format!("{path}.spec"), &pod)
-    });
+    let mut object = fill(object, &TABLE[&id.group][&id.kind]);
+    if let Some(path) = object::pod_template_path(id) {
+        object = object.edit(&format!("{path}.spec"), &pod);
+    }
     derived(id, &object)
 }
 
+/// `defaults` is a part of the table, whose notation is explained at its top.
 fn fill(value: &Value, defaults: &Value) -> Value {
-    if let [each] = defaults.items() {
-        return if value.is_list() {
-            Value::list(value.items().iter().map(|item| fill(item, each)))
-        } else {
-            value.clone()
-        };
+    if let [of_each_item] = defaults.items() {
+        if !value.is_list() {
+            return value.clone();
+        }
+        return Value::list(value.items().iter().map(|item| fill(item, of_each_item)));
     }
-    if !defaults.is_map() || !(value.is_map() || value.is_null()) {
-        return if value.is_null() {
-            defaults.clone()
-        } else {
-            value.clone()
-        };
+    if value.is_null() && !defaults.is_map() {
+        return defaults.clone();
     }
-    defaults
-        .entries()
-        .iter()
-        .fold(value.clone(), |value, entry| {
-            match entry.key.strip_suffix('?') {
-                Some(key) if value[key].is_null() => value,
-                key => {
-                    let key = key.unwrap_or(&entry.key);
-                    value.with(key, fill(&value[key], &entry.value))
-                }
+    let mut filled = value.clone();
+    if value.is_map() || value.is_null() {
+        for entry in defaults.entries() {
+            let key = entry.key.trim_end_matches('?');
+            if !entry.key.ends_with('?') || !filled[key].is_null() {
+                filled = filled.with(key, fill(&filled[key], &entry.value));
             }
-        })
+        }
+    }
+    filled
 }
 
-fn or(object: &Value, path: &str, default: impl Into<Value>) -> Value {
+fn with_default(object: &Value, path: &str, default: impl Into<Value>) -> Value {
     if object.at(path).is_null() {
         object.set(path, &default.into())
     } else {
@@ -59,48 +52,39 @@ fn or(object: &Value, path: &str, default: impl Into<Value>) -> Value {
     }
 }
 
-/// The defaults that depend on other fields.
+/// Fills in the defaults that depend on other fields.
 fn derived(id: &ResourceId, object: &Value) -> Value {
-    let rolling =
-        |path: &str, unavailable: Value, surge: Value| match object.at(path)["type"].text() {
-            "RollingUpdate" => {
-                let object = or(
-                    object,
-                    &format!("{path}.rollingUpdate.maxUnavailable"),
-                    unavailable,
-                );
-                or(&object, &format!("{path}.rollingUpdate.maxSurge"), surge)
-            }
-            _ => object.clone(),
-        };
     match (id.group.as_str(), id.kind.as_str()) {
-        kind::DEPLOYMENT => rolling("spec.strategy", "25%".into(), "25%".into()),
-        kind::DAEMON_SET => rolling("spec.updateStrategy", 1.into(), 0.into()),
+        kind::DEPLOYMENT => object.edit("spec.strategy", &|strategy| {
+            rolling_update(strategy, "25%".into(), "25%".into())
+        }),
+        kind::DAEMON_SET => object.edit("spec.updateStrategy", &|strategy| {
+            rolling_update(strategy, 1.into(), 0.into())
+        }),
         kind::SERVICE => object.edit("spec.ports[]", &|port| {
-            or(port, "targetPort", port["port"].clone())
+            with_default(port, "targetPort", port["port"].clone())
         }),
         kind::ROLE_BINDING | kind::CLUSTER_ROLE_BINDING => {
             object.edit("subjects[]", &|subject| match subject["kind"].text() {
-                "User" | "Group" => or(subject, "apiGroup", kind::RBAC),
+                "User" | "Group" => with_default(subject, "apiGroup", kind::RBAC),
                 _ => subject.clone(),
             })
         }
         kind::CRD => {
             let kind = object.at("spec.names.kind").text();
-            let object = or(object, "spec.names.singular", kind.to_lowercase().as_str());
-            or(
+            let object = with_default(object, "spec.names.singular", kind.to_lowercase().as_str());
+            with_default(
                 &object,
                 "spec.names.listKind",
                 format!("{kind}List").as_str(),
             )
         }
         kind::NETWORK_POLICY => {
-            let egress = (!object.at("spec.egress").is_empty()).then(|| "Egress".into());
-            or(
-                object,
-                "spec.policyTypes",
-                Value::list(["Ingress".into()].into_iter().chain(egress)),
-            )
+            let mut types = vec!["Ingress".into()];
+            if !object.at("spec.egress").is_empty() {
+                types.push("Egress".into());
+            }
+            with_default(object, "spec.policyTypes", Value::list(types))
         }
         kind::SECRET => {
             let encoded = object["stringData"]
@@ -113,74 +97,90 @@ fn derived(id: &ResourceId, object: &Value) -> Value {
     }
 }
 
-fn pod(spec: &Value) -> Value {
-    let quantity = |value: &Value| {
-        quantity::canonical(&value.to_string()).map_or(value.clone(), |q| q.as_str().into())
-    };
-    let container = |container: &Value| {
-        let image = container["image"]
-            .text()
-            .rsplit('/')
-            .next()
-            .unwrap_or_default();
-        let floats = image.ends_with(":latest") || !image.contains([':', '@']);
-        let mut container = or(
-            container,
-            "imagePullPolicy",
-            if floats { "Always" } else { "IfNotPresent" },
-        );
-        for path in ["resources.limits", "resources.requests"] {
-            container = container.edit(path, &|amounts| {
-                amounts.filter_map(|_, amount| Some(quantity(amount)))
-            });
-        }
-        match spec["hostNetwork"].is_true() {
-            true => container.edit("ports[]", &|port| {
-                or(port, "hostPort", port["containerPort"].clone())
-            }),
-            false => container,
-        }
-    };
-    let volume = |volume: &Value| match volume.entries().len() {
-        1 => volume.with("emptyDir", Value::map::<&str>([])),
-        _ => volume.edit("emptyDir.sizeLimit", &quantity),
-    };
-    let spec = spec
-        .edit("containers[]", &container)
-        .edit("initContainers[]", &container)
-        .edit("volumes[]", &volume);
-    // The server keeps the old name of this field in step with the new one.
-    or(&spec, "serviceAccountName", spec["serviceAccount"].clone())
-        .with("serviceAccount", Value::default())
+fn rolling_update(strategy: &Value, max_unavailable: Value, max_surge: Value) -> Value {
+    if strategy["type"].text() != "RollingUpdate" {
+        return strategy.clone();
+    }
+    let strategy = with_default(strategy, "rollingUpdate.maxUnavailable", max_unavailable);
+    with_default(&strategy, "rollingUpdate.maxSurge", max_surge)
 }
 
-/// A custom resource once its schema has pruned it and filled it in.
+fn pod(spec: &Value) -> Value {
+    let filled = spec
+        .edit("containers[]", &|own| container(own, spec))
+        .edit("initContainers[]", &|own| container(own, spec))
+        .edit("volumes[]", &volume);
+    // The server keeps the old name of this field in step with the new one.
+    with_default(
+        &filled,
+        "serviceAccountName",
+        spec["serviceAccount"].clone(),
+    )
+    .with("serviceAccount", Value::default())
+}
+
+fn container(container: &Value, pod: &Value) -> Value {
+    let policy = pull_policy(container["image"].text());
+    let mut container = with_default(container, "imagePullPolicy", policy);
+    for path in ["resources.limits", "resources.requests"] {
+        container = container.edit(path, &|amounts| {
+            amounts.filter_map(|_, amount| Some(canonical_quantity(amount)))
+        });
+    }
+    if pod["hostNetwork"].is_true() {
+        container = container.edit("ports[]", &|port| {
+            with_default(port, "hostPort", port["containerPort"].clone())
+        });
+    }
+    container
+}
+
+fn pull_policy(image: &str) -> &'static str {
+    let name = image.rsplit('/').next().unwrap_or_default();
+    if name.ends_with(":latest") || !name.contains([':', '@']) {
+        "Always"
+    } else {
+        "IfNotPresent"
+    }
+}
+
+fn volume(volume: &Value) -> Value {
+    let has_only_a_name = volume.entries().len() == 1;
+    if has_only_a_name {
+        volume.with("emptyDir", Value::map::<&str>([]))
+    } else {
+        volume.edit("emptyDir.sizeLimit", &canonical_quantity)
+    }
+}
+
+fn canonical_quantity(amount: &Value) -> Value {
+    match quantity::canonical(&amount.to_string()) {
+        Some(canonical) => canonical.as_str().into(),
+        None => amount.clone(),
+    }
+}
+
+/// Gives a custom resource, or a part of one, once its schema has pruned it and filled it in.
 pub fn by_schema(value: &Value, schema: &Value) -> Value {
     if value.is_list() {
-        return Value::list(
-            value
-                .items()
-                .iter()
-                .map(|item| by_schema(item, &schema["items"])),
-        );
+        let items = value.items().iter();
+        return Value::list(items.map(|item| by_schema(item, &schema["items"])));
     }
     if !value.is_map() || !schema.is_map() {
         return value.clone();
     }
-    let defaults = schema["properties"]
-        .entries()
-        .iter()
-        .filter(|property| value[&property.key].is_null());
-    let filled = defaults.fold(value.clone(), |value, property| {
-        value.with(&property.key, property.value["default"].clone())
-    });
-    filled.filter_map(|key, field| {
-        let is_envelope =
-            value.get("apiVersion").is_some() && ["apiVersion", "kind", "metadata"].contains(&key);
-        match object::field_schema(schema, key) {
-            _ if is_envelope => Some(field.clone()),
-            _ if field.is_null() => None,
-            schema => schema.map(|schema| by_schema(field, schema)),
+    let mut filled = value.clone();
+    for property in schema["properties"].entries() {
+        if value[&property.key].is_null() {
+            filled = filled.with(&property.key, property.value["default"].clone());
         }
+    }
+    let is_object = value.get("apiVersion").is_some();
+    filled.filter_map(|key, field| {
+        if is_object && ["apiVersion", "kind", "metadata"].contains(&key) {
+            return Some(field.clone());
+        }
+        let own_schema = object::field_schema(schema, key)?;
+        (!field.is_null()).then(|| by_schema(field, own_schema))
     })
 }

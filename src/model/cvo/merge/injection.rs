@@ -2,18 +2,19 @@
 
 use crate::common::release::{Behaviour, Release};
 use crate::common::resource::kind;
-use crate::common::yaml::Value;
+use crate::common::yaml::{Data, Value};
 use crate::input::payload::{Manifest, RELEASE_IMAGE_PLACEHOLDER};
 use crate::model::cvo::Loaded;
-use serde_json::json;
 
+/// Each variable, and the field of the Proxy's status that gives its value.
 const PROXY_VARIABLES: [(&str, &str); 3] = [
     ("HTTP_PROXY", "httpProxy"),
     ("HTTPS_PROXY", "httpsProxy"),
     ("NO_PROXY", "noProxy"),
 ];
 
-/// What the operator knows of the cluster. Where a dump does not tell, the live object is taken to be right.
+/// What the operator knows of the cluster. Where a dump does not tell, the live object is taken to
+/// be right.
 #[derive(Default)]
 pub struct Surroundings<'a> {
     /// None if no object has such an owner, so that the dump cannot be judged on it.
@@ -22,108 +23,104 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    /// Gives the operator's copy of a manifest, with its owner and its containers' variables.
     pub fn inject(&self, manifest: &Manifest, live: &Value, release: &Release) -> Value {
         let mut object = manifest.object.clone();
-        if let Some(uid) = self
-            .cluster_version_uid
-            .filter(|_| release.does(Behaviour::SetsOwner))
+        if let Some(uid) = self.cluster_version_uid
+            && release.does(Behaviour::SetsOwner)
         {
-            let controls = release.does(Behaviour::SetsOwnerAsController)
-                && !manifest.steering.is_create_only();
-            let owner = json!({ "apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion", "name": "version", "uid": uid });
-            let owner = Value::from(owner).with(
-                "controller",
-                if controls {
-                    json!(true).into()
-                } else {
-                    Value::default()
-                },
-            );
-            object = object.edit("metadata.ownerReferences", &|owners| {
-                let others = owners
-                    .items()
-                    .iter()
-                    .filter(|owner| owner["kind"].text() != "ClusterVersion")
-                    .cloned();
-                let others = Value::list(others);
-                if others.is_empty() {
-                    Value::list([owner.clone()])
-                } else {
-                    others
-                }
-            });
+            object = object.set("metadata.ownerReferences", &owners(manifest, uid, release));
         }
-        if manifest.id.is_any(&[kind::DEPLOYMENT, kind::DAEMON_SET]) {
-            for list in [
-                "spec.template.spec.containers",
-                "spec.template.spec.initContainers",
-            ] {
-                let inject = |own: &Value| {
-                    self.container(
-                        manifest,
-                        own,
-                        live.at(list).find("name", own["name"].text()),
-                    )
-                };
-                object = object.edit(&format!("{list}[]"), &inject);
-            }
+        if !manifest.id.is_any(&[kind::DEPLOYMENT, kind::DAEMON_SET]) {
+            return object;
+        }
+        for list in [
+            "spec.template.spec.containers",
+            "spec.template.spec.initContainers",
+        ] {
+            object = object.edit(&format!("{list}[]"), &|container| {
+                let live_container = live.at(list).find("name", container["name"].text());
+                self.container(manifest, container, live_container)
+            });
         }
         object
     }
 
     fn container(&self, manifest: &Manifest, container: &Value, live: &Value) -> Value {
         let image = live["image"].text();
-        let mut container =
+        let container =
             container.map_texts(&|text| text.replace(RELEASE_IMAGE_PLACEHOLDER, image).into());
         let mut variables = container["env"].items().to_vec();
-        let live_variable =
-            |name: &str| Some(live["env"].find("name", name).clone()).filter(Value::is_map);
         if manifest.id == Loaded::deployment_id() {
-            for variable in ["KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"]
-                .into_iter()
-                .filter_map(live_variable)
-            {
-                match variables
-                    .iter_mut()
-                    .find(|own| own["name"] == variable["name"])
-                {
-                    Some(own) => *own = variable,
-                    None => variables.push(variable),
+            set_api_address(&mut variables, live);
+        }
+        let proxied = manifest.steering.get("config.openshift.io/inject-proxy");
+        let mut proxied = proxied.unwrap_or_default().split(',');
+        if proxied.any(|name| name == container["name"].text()) {
+            variables.extend(self.proxy_variables(live));
+        }
+        if variables.is_empty() {
+            return container;
+        }
+        container.with("env", Value::list(variables))
+    }
+
+    /// The operator adds all three if the Proxy has any value, and otherwise none.
+    fn proxy_variables(&self, live_container: &Value) -> Vec<Value> {
+        let mut variables = Vec::new();
+        for (name, field) in PROXY_VARIABLES {
+            match self.proxy {
+                Some(proxy) => {
+                    let value = proxy["status"][field].clone();
+                    variables.push(Value::map([("name", name.into()), ("value", value)]));
                 }
+                None => variables.extend(variable(live_container, name)),
             }
         }
-        let proxied = manifest
-            .steering
-            .get("config.openshift.io/inject-proxy")
-            .unwrap_or_default();
-        if proxied
-            .split(',')
-            .any(|name| name == container["name"].text())
-        {
-            let from_status = |status: &Value| {
-                let all = PROXY_VARIABLES.map(|(name, key)| {
-                    Value::map([("name", name.into()), ("value", status[key].clone())])
-                });
-                if all.iter().all(|variable| variable["value"].is_empty()) {
-                    Vec::new()
-                } else {
-                    all.to_vec()
-                }
-            };
-            let from_live = || {
-                PROXY_VARIABLES
-                    .iter()
-                    .filter_map(|(name, _)| live_variable(name))
-                    .collect()
-            };
-            variables.extend(
-                self.proxy
-                    .map_or_else(from_live, |proxy| from_status(&proxy["status"])),
-            );
+        if self.proxy.is_some() && variables.iter().all(|one| one["value"].is_empty()) {
+            variables.clear();
         }
-        if !variables.is_empty() {
-            container = container.with("env", Value::list(variables));
-        }
-        container
+        variables
     }
+}
+
+/// The ClusterVersion owns an object unless its manifest names other owners.
+fn owners(manifest: &Manifest, cluster_version_uid: &str, release: &Release) -> Value {
+    let mut named = manifest
+        .object
+        .at("metadata.ownerReferences")
+        .items()
+        .to_vec();
+    named.retain(|owner| owner["kind"].text() != "ClusterVersion");
+    if !named.is_empty() {
+        return Value::list(named);
+    }
+    let mut owner = Value::map([
+        ("apiVersion", "config.openshift.io/v1".into()),
+        ("kind", "ClusterVersion".into()),
+        ("name", "version".into()),
+        ("uid", cluster_version_uid.into()),
+    ]);
+    if release.does(Behaviour::SetsOwnerAsController) && !manifest.steering.is_create_only() {
+        owner = owner.with("controller", Data::Bool(true).into());
+    }
+    Value::list([owner])
+}
+
+/// The operator tells its own container where the API server is.
+fn set_api_address(variables: &mut Vec<Value>, live_container: &Value) {
+    for name in ["KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT"] {
+        let Some(live) = variable(live_container, name) else {
+            continue;
+        };
+        match variables.iter_mut().find(|own| own["name"].text() == name) {
+            Some(own) => *own = live,
+            None => variables.push(live),
+        }
+    }
+}
+
+fn variable(container: &Value, name: &str) -> Option<Value> {
+    let found = container["env"].find("name", name);
+    found.is_map().then(|| found.clone())
 }

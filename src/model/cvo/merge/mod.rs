@@ -8,7 +8,7 @@ mod strategy;
 mod table;
 
 pub use injection::Surroundings;
-pub use stored::stored;
+pub use stored::{drops_empty_values, stored};
 
 use crate::common::release::{Behaviour, Release};
 use crate::common::resource::{ResourceId, kind};
@@ -19,12 +19,16 @@ use strategy::Strategy;
 /// How the operator treats a manifest's kind.
 #[derive(Clone, Copy)]
 pub enum Handler {
+    /// It creates the object, and never writes to it again.
     CreateOnly,
+    /// It has code for the kind, which merges these fields.
     Typed(&'static [strategy::Field]),
+    /// It replaces the body whole when that differs.
     Generic,
 }
 
 impl Handler {
+    /// Tells how the operator of a release treats a manifest.
     pub fn of(manifest: &Value, release: &Release) -> Self {
         let create_only = manifest.at("metadata.annotations")[annotation::CREATE_ONLY]
             .text()
@@ -36,33 +40,37 @@ impl Handler {
     }
 }
 
-/// The object that the operator writes back in a reconciling pass, or `live` itself if it writes nothing.
+/// Gives the object that the operator writes back in a reconciling pass, or `live` itself if it
+/// writes nothing.
 ///
-/// A field that the operator would set to its default is cleared here, and [`stored`] puts the default in.
+/// A field that the operator would set to its default is cleared here, and [`stored`] puts the
+/// default in.
 pub fn merge(manifest: &Value, live: &Value, release: &Release) -> Value {
     match Handler::of(manifest, release) {
         Handler::CreateOnly => live.clone(),
-        Handler::Generic => generic(manifest, live, release),
+        Handler::Generic => merge_generic(manifest, live, release),
         Handler::Typed(fields) => {
-            let (manifest, live) = (stored::without_zeros(manifest), stored::without_zeros(live));
-            let merged = Strategy::Fields(fields).apply(&manifest, &live, release.behaves_as);
-            let merged = if ResourceId::of(&manifest).is(kind::CLUSTER_ROLE) {
-                table::aggregated(&manifest, &live, merged, release.behaves_as)
-            } else {
-                merged
-            };
+            let manifest = stored::without_zeros(manifest);
+            let live = stored::without_zeros(live);
+            let mut merged = Strategy::Fields(fields).apply(&manifest, &live, release.behaves_as);
+            if table::ignores_rules(&manifest, release.behaves_as) {
+                merged = merged.with("rules", live["rules"].clone());
+            }
             keep_injected_ca_bundle(&live, merged, release)
         }
     }
 }
 
+/// Whether a top-level key is part of an object's body, such as `spec` or `data`.
 pub fn is_body_key(key: &str) -> bool {
     !["apiVersion", "kind", "metadata", "status"].contains(&key)
 }
 
-fn generic(manifest: &Value, live: &Value, release: &Release) -> Value {
-    let body =
-        |object: &Value| object.filter_map(|key, value| is_body_key(key).then(|| value.clone()));
+fn body(object: &Value) -> Value {
+    object.filter_map(|key, value| is_body_key(key).then(|| value.clone()))
+}
+
+fn merge_generic(manifest: &Value, live: &Value, release: &Release) -> Value {
     let lacks_status = manifest.get("status").is_some() && live.get("status").is_none();
     if release.does(Behaviour::ComparesGenericBodies)
         && body(manifest) == body(live)
@@ -70,16 +78,17 @@ fn generic(manifest: &Value, live: &Value, release: &Release) -> Value {
     {
         return live.clone();
     }
-    let replaced = live.with_all(body(manifest).pairs());
-    let replaced = replaced.filter_map(|_, value| (!value.is_null()).then(|| value.clone()));
-    let paths = [
+    let mut merged = live
+        .with_all(body(manifest).pairs())
+        .filter_map(|_, value| (!value.is_null()).then(|| value.clone()));
+    for path in [
         "metadata.labels",
         "metadata.annotations",
         "metadata.ownerReferences",
-    ];
-    paths
-        .iter()
-        .fold(replaced, |object, path| object.set(path, manifest.at(path)))
+    ] {
+        merged = merged.set(path, manifest.at(path));
+    }
+    merged
 }
 
 fn keep_injected_ca_bundle(live: &Value, merged: Value, release: &Release) -> Value {

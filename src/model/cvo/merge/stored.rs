@@ -1,4 +1,4 @@
-//! An object as the API server would hold it, less its bookkeeping: what two objects are compared by.
+//! Two objects are compared as the API server would hold them, without its bookkeeping.
 
 use super::defaults;
 use crate::common::resource::{ResourceId, kind};
@@ -30,7 +30,7 @@ const BOOKKEEPING_LABELS: [&str; 5] = [
     "kubernetes.io/metadata.name",
 ];
 
-/// The groups, besides Kubernetes' own, that are served from Go structures and not from CRDs' free-form JSON.
+/// The groups, besides Kubernetes' own, that are served from Go structures and not from CRDs.
 const STRUCTURED_GROUPS: [&str; 7] = [
     "",
     "apps",
@@ -75,7 +75,7 @@ const ZERO_MATTERS: &[&str] = &[
 ];
 
 /// An empty map here says something.
-const EMPTY_MATTERS: [&str; 4] = ["emptyDir", "scale", "securityContext", "status"];
+const EMPTY_MATTERS: [&str; 3] = ["emptyDir", "scale", "status"];
 
 /// The keys of these maps are the user's, and an empty value is a value.
 const FREE_FORM: &[&str] = &[
@@ -85,36 +85,70 @@ const FREE_FORM: &[&str] = &[
     "labels",
     "matchLabels",
     "nodeSelector",
-    "openAPIV3Schema",
     "stringData",
 ];
 
-/// `schema` is that of a custom resource's CRD, or null.
+/// The stage for which empty values are dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// An empty `securityContext` matters here, since the operator merges into it.
+    Merging,
+    Comparing,
+}
+
+/// Gives an object as the API server would hold it. `schema` is that of a custom resource's CRD,
+/// or null.
 pub fn stored(object: &Value, schema: &Value) -> Value {
     let id = ResourceId::of(object);
-    let is_structured = STRUCTURED_GROUPS.contains(&id.group.as_str())
-        || (id.group.ends_with(".k8s.io") && !schema.is_map())
-        || id.is_any(&[kind::OPERATOR_GROUP, kind::CLUSTER_OPERATOR]);
     let object = without_bookkeeping(&id, object);
-    if !is_structured {
-        return defaults::by_schema(&object, schema)
-            .edit("metadata", &|metadata| zeroless(metadata, true));
+    if drops_empty_values(&id, schema) {
+        let filled = defaults::built_in(&id, &without_zeros(&object));
+        return drop_zeros(&filled, Purpose::Comparing);
     }
-    zeroless(&defaults::built_in(&id, &without_zeros(&object)), false)
+    let filled = defaults::by_schema(&object, schema);
+    filled.edit("metadata", &|metadata| {
+        drop_zeros(metadata, Purpose::Merging)
+    })
+}
+
+/// Whether an object passes through a Go structure, and so loses its empty values. `schema` is
+/// that of a custom resource's CRD, or null.
+pub fn drops_empty_values(id: &ResourceId, schema: &Value) -> bool {
+    STRUCTURED_GROUPS.contains(&id.group.as_str())
+        || (id.group.ends_with(".k8s.io") && !schema.is_map())
+        || id.is_any(&[kind::OPERATOR_GROUP, kind::CLUSTER_OPERATOR])
 }
 
 fn without_bookkeeping(id: &ResourceId, object: &Value) -> Value {
-    let without = |keys: &'static [&str]| {
-        move |map: &Value| map.filter_map(|k, v| (!keys.contains(&k)).then(|| v.clone()))
-    };
-    let object = object
+    let mut object = object
         .with("status", Value::default())
         .edit("metadata", &|metadata| {
             metadata.filter_map(|key, value| KEPT_METADATA.contains(&key).then(|| value.clone()))
         })
-        .edit("metadata.annotations", &without(&BOOKKEEPING_ANNOTATIONS))
-        .edit("metadata.labels", &without(&BOOKKEEPING_LABELS));
-    let assigned: &[&str] = match (id.group.as_str(), id.kind.as_str()) {
+        .edit("metadata.annotations", &|annotations| {
+            without_keys(annotations, &BOOKKEEPING_ANNOTATIONS)
+        })
+        .edit("metadata.labels", &without_bookkeeping_labels);
+    for path in assigned_fields(id, &object) {
+        object = object.set(path, &Value::default());
+    }
+    if id.is(kind::JOB) {
+        object = object.edit("spec.template.metadata.labels", &without_bookkeeping_labels);
+    }
+    object
+}
+
+fn without_bookkeeping_labels(labels: &Value) -> Value {
+    without_keys(labels, &BOOKKEEPING_LABELS)
+}
+
+fn without_keys(map: &Value, keys: &[&str]) -> Value {
+    map.filter_map(|key, value| (!keys.contains(&key)).then(|| value.clone()))
+}
+
+/// Lists the fields whose values the server chooses.
+fn assigned_fields(id: &ResourceId, object: &Value) -> &'static [&'static str] {
+    match (id.group.as_str(), id.kind.as_str()) {
         kind::NAMESPACE | kind::CLUSTER_OPERATOR => &["spec"],
         kind::SERVICE if object.at("spec.clusterIP").text() == "None" => {
             &["spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"]
@@ -127,24 +161,16 @@ fn without_bookkeeping(id: &ResourceId, object: &Value) -> Value {
             "spec.ports[].nodePort",
         ],
         kind::IMAGE_STREAM => &["spec.tags[].generation"],
-        kind::JOB => {
-            return object.set("spec.selector", &Value::default()).edit(
-                "spec.template.metadata.labels",
-                &without(&BOOKKEEPING_LABELS),
-            );
-        }
+        kind::JOB => &["spec.selector"],
         _ => &[],
-    };
-    assigned
-        .iter()
-        .fold(object, |object, path| object.set(path, &Value::default()))
+    }
 }
 
-/// As Go decodes it into a structure, where empty and absent are the same.
+/// Gives an object as Go decodes it into a structure, where empty and absent are the same.
 pub fn without_zeros(object: &Value) -> Value {
     let is_scc = ResourceId::of(object).is(kind::SCC);
-    // An SCC's flags are plain booleans, though a container's of the same name is a pointer.
-    let object = zeroless(object, true);
+    let object = drop_zeros(object, Purpose::Merging);
+    // An SCC's flag is a plain boolean, though a container's of the same name is a pointer.
     if is_scc && !object["readOnlyRootFilesystem"].is_true() {
         object.with("readOnlyRootFilesystem", Value::default())
     } else {
@@ -152,35 +178,42 @@ pub fn without_zeros(object: &Value) -> Value {
     }
 }
 
-/// An empty `securityContext` matters to the merge, and not to a comparison.
-fn zeroless(value: &Value, for_merge: bool) -> Value {
+fn drop_zeros(value: &Value, purpose: Purpose) -> Value {
     if value.is_list() {
-        return Value::list(value.items().iter().map(|item| zeroless(item, for_merge)));
+        return Value::list(value.items().iter().map(|item| drop_zeros(item, purpose)));
     }
-    // A NetworkPolicy's peer selects nothing without its selectors, and everything with empty ones.
-    let is_peer = value
-        .entries()
-        .iter()
-        .all(|entry| ["namespaceSelector", "podSelector"].contains(&entry.key.as_str()));
+    let is_peer = is_network_policy_peer(value);
     value.filter_map(|key, field| {
-        let field = match field.is_map() && FREE_FORM.contains(&key) {
-            true if key == "openAPIV3Schema" => field.clone(),
-            true => field.filter_map(|_, value| {
-                Some(if value.is_null() {
-                    "".into()
-                } else {
-                    value.clone()
-                })
-            }),
-            false => zeroless(field, for_merge),
+        let field = if field.is_map() && key == "openAPIV3Schema" {
+            field.clone()
+        } else if field.is_map() && FREE_FORM.contains(&key) {
+            with_nulls_as_text(field)
+        } else {
+            drop_zeros(field, purpose)
         };
         let matters = match &field.data {
             Data::Bool(false) | Data::Int(0) => ZERO_MATTERS.contains(&key),
             Data::Map(entries) if entries.is_empty() => {
-                is_peer || (EMPTY_MATTERS.contains(&key) && (for_merge || key != "securityContext"))
+                is_peer
+                    || EMPTY_MATTERS.contains(&key)
+                    || (key == "securityContext" && purpose == Purpose::Merging)
             }
             _ => !field.is_empty(),
         };
         matters.then_some(field)
+    })
+}
+
+/// A peer selects nothing without its selectors, and everything with empty ones.
+fn is_network_policy_peer(value: &Value) -> bool {
+    let mut keys = value.entries().iter().map(|entry| entry.key.as_str());
+    keys.all(|key| ["namespaceSelector", "podSelector"].contains(&key))
+}
+
+/// Go reads null in a map of strings as the empty string.
+fn with_nulls_as_text(map: &Value) -> Value {
+    map.filter_map(|_, value| match value.data {
+        Data::Null => Some("".into()),
+        _ => Some(value.clone()),
     })
 }

@@ -3,6 +3,7 @@
 use crate::common::release::Minor;
 use crate::common::yaml::Value;
 
+/// How the operator merges one field of a manifest into the live object.
 #[derive(Clone, Copy)]
 pub enum Strategy {
     /// Live takes the manifest's value; omitted means cleared.
@@ -63,65 +64,94 @@ impl Field {
 }
 
 impl Strategy {
-    /// Null stands for absent, on both sides and in the result.
+    /// Merges one field. Null stands for absent, on both sides and in the result.
     pub fn apply(self, manifest: &Value, live: &Value, release: Minor) -> Value {
-        let keeps_absent = |merged: Value| {
-            if merged.is_empty() && live.is_empty() {
-                live.clone()
-            } else {
-                merged
+        let collection = match self {
+            Self::IfSet | Self::WhenPresent(_) if manifest.is_null() => return live.clone(),
+            Self::Optional(_) | Self::WhenPresent(_) if manifest.is_null() || live.is_null() => {
+                return manifest.clone();
+            }
+            Self::Exact | Self::IfSet => return manifest.clone(),
+            Self::Fields(fields) | Self::Optional(fields) | Self::WhenPresent(fields) => {
+                return merge_fields(fields, manifest, live, release);
+            }
+            Self::MapAdd => live.with_all(manifest.pairs()),
+            Self::ListAdd => with_missing_items(live.items().to_vec(), manifest),
+            Self::ListAddOnce => with_missing_items(without_repeats(live, manifest), manifest),
+            Self::Keyed(key, rule) | Self::Paired(key, rule) => {
+                self.merge_items(key, *rule, manifest, live, release)
             }
         };
-        match self {
-            Self::IfSet | Self::WhenPresent(_) if manifest.is_null() => live.clone(),
-            Self::Optional(_) | Self::WhenPresent(_) if manifest.is_null() || live.is_null() => {
-                manifest.clone()
+        // An empty list or map does not replace an absent one.
+        if collection.is_empty() && live.is_empty() {
+            live.clone()
+        } else {
+            collection
+        }
+    }
+
+    fn merge_items(
+        self,
+        key: &str,
+        rule: Self,
+        manifest: &Value,
+        live: &Value,
+        release: Minor,
+    ) -> Value {
+        let mut items = Vec::new();
+        for item in live.items() {
+            match partner(manifest, item, key) {
+                Some(wanted) => items.push(rule.apply(wanted, item, release)),
+                None if matches!(self, Self::Paired(..)) => items.push(item.clone()),
+                None => {}
             }
-            Self::Exact | Self::IfSet => manifest.clone(),
-            Self::MapAdd => keeps_absent(live.with_all(manifest.pairs())),
-            Self::ListAdd | Self::ListAddOnce => {
-                let mut items: Vec<Value> = Vec::new();
-                for (position, item) in live.items().iter().chain(manifest.items()).enumerate() {
-                    let may_repeat = position < live.items().len()
-                        && (matches!(self, Self::ListAdd) || !manifest.items().contains(item));
-                    if may_repeat || !items.contains(item) {
-                        items.push(item.clone());
-                    }
-                }
-                keeps_absent(Value::list(items))
+        }
+        for wanted in manifest.items() {
+            if partner(live, wanted, key).is_none() {
+                items.push(wanted.clone());
             }
-            Self::Keyed(key, rule) | Self::Paired(key, rule) => {
-                let partner = |item: &Value| {
-                    manifest
-                        .items()
-                        .iter()
-                        .find(|wanted| wanted[key] == item[key])
-                };
-                let kept = live.items().iter().filter_map(|item| match partner(item) {
-                    Some(wanted) => Some(rule.apply(wanted, item, release)),
-                    None => matches!(self, Self::Paired(..)).then(|| item.clone()),
-                });
-                let new = manifest
-                    .items()
-                    .iter()
-                    .filter(|wanted| live.items().iter().all(|item| item[key] != wanted[key]));
-                keeps_absent(Value::list(kept.chain(new.cloned())))
-            }
-            Self::Fields(fields) | Self::Optional(fields) | Self::WhenPresent(fields) => {
-                let mut merged = live.clone();
-                for field in fields
-                    .iter()
-                    .filter(|field| (field.since..field.before).contains(&release))
-                {
-                    for name in field.names.split_whitespace() {
-                        let value = field.rule.apply(&manifest[name], &live[name], release);
-                        if value != merged[name] {
-                            merged = merged.with(name, value);
-                        }
-                    }
-                }
-                merged
+        }
+        Value::list(items)
+    }
+}
+
+/// Finds the first item of `list` that has the same value for `key` as `item`.
+fn partner<'a>(list: &'a Value, item: &Value, key: &str) -> Option<&'a Value> {
+    list.items().iter().find(|other| other[key] == item[key])
+}
+
+fn merge_fields(fields: &[Field], manifest: &Value, live: &Value, release: Minor) -> Value {
+    let mut merged = live.clone();
+    for field in fields {
+        if !(field.since..field.before).contains(&release) {
+            continue;
+        }
+        for name in field.names.split_whitespace() {
+            let value = field.rule.apply(&manifest[name], &live[name], release);
+            if value != merged[name] {
+                merged = merged.with(name, value);
             }
         }
     }
+    merged
+}
+
+fn with_missing_items(mut items: Vec<Value>, manifest: &Value) -> Value {
+    for wanted in manifest.items() {
+        if !items.contains(wanted) {
+            items.push(wanted.clone());
+        }
+    }
+    Value::list(items)
+}
+
+/// Gives the live items, where those that the manifest has too come only once.
+fn without_repeats(live: &Value, manifest: &Value) -> Vec<Value> {
+    let mut items = Vec::new();
+    for item in live.items() {
+        if !manifest.items().contains(item) || !items.contains(item) {
+            items.push(item.clone());
+        }
+    }
+    items
 }

@@ -1,4 +1,5 @@
-//! The operator's rule for each field of each kind that it has code for. A field that is not listed is ignored.
+//! The operator's rule for each field of each kind that it has code for. A field that is not listed
+//! is ignored.
 
 use super::strategy::Strategy::{
     Exact, Fields, IfSet, Keyed, ListAdd, ListAddOnce, MapAdd, Optional, Paired, WhenPresent,
@@ -18,17 +19,42 @@ const fn before(minor: u64) -> Range<Minor> {
     Minor::FIRST..Minor(4, minor)
 }
 
+/// A kind for which the operator has code of its own, in some releases.
+struct TypedKind {
+    api_version: &'static str,
+    kind: &'static str,
+    releases: Range<Minor>,
+    fields: &'static [Field],
+}
+
+const fn kind(
+    api_version: &'static str,
+    kind: &'static str,
+    releases: Range<Minor>,
+    fields: &'static [Field],
+) -> TypedKind {
+    TypedKind {
+        api_version,
+        kind,
+        releases,
+        fields,
+    }
+}
+
+const RBAC_V1: &str = "rbac.authorization.k8s.io/v1";
+const RBAC_BETA: &str = "rbac.authorization.k8s.io/v1beta1";
+
 /// The handler goes by exact group, version and kind. Everything else is generic.
-const TYPED: &[(&str, &str, Range<Minor>, &[Field])] = &[
-    ("v1", "Namespace", ALWAYS, &[METADATA]),
-    ("v1", "ConfigMap", ALWAYS, CONFIG_MAP),
-    (
+const TYPED: &[TypedKind] = &[
+    kind("v1", "Namespace", ALWAYS, &[METADATA]),
+    kind("v1", "ConfigMap", ALWAYS, CONFIG_MAP),
+    kind(
         "v1",
         "Service",
         ALWAYS,
         &[METADATA, field("spec", Fields(SERVICE))],
     ),
-    (
+    kind(
         "v1",
         "ServiceAccount",
         ALWAYS,
@@ -37,13 +63,13 @@ const TYPED: &[(&str, &str, Range<Minor>, &[Field])] = &[
             field("automountServiceAccountToken", Exact).since(4, 8),
         ],
     ),
-    (
+    kind(
         "apps/v1",
         "Deployment",
         ALWAYS,
         &[METADATA, field("spec", Fields(DEPLOYMENT))],
     ),
-    (
+    kind(
         "apps/v1",
         "DaemonSet",
         ALWAYS,
@@ -52,95 +78,70 @@ const TYPED: &[(&str, &str, Range<Minor>, &[Field])] = &[
             field("spec", Fields(&[field("selector", Exact), TEMPLATE])),
         ],
     ),
-    ("batch/v1", "Job", ALWAYS, JOB),
-    (
+    kind("batch/v1", "Job", ALWAYS, JOB),
+    kind(
         "batch/v1",
         "CronJob",
         since(14),
         &[METADATA, field("spec", Fields(CRON_JOB))],
     ),
-    ("rbac.authorization.k8s.io/v1", "Role", ALWAYS, ROLE),
-    ("rbac.authorization.k8s.io/v1", "ClusterRole", ALWAYS, ROLE),
-    (
-        "rbac.authorization.k8s.io/v1",
-        "RoleBinding",
-        ALWAYS,
-        BINDING,
-    ),
-    (
-        "rbac.authorization.k8s.io/v1",
-        "ClusterRoleBinding",
-        ALWAYS,
-        BINDING,
-    ),
-    ("rbac.authorization.k8s.io/v1beta1", "Role", before(8), ROLE),
-    (
-        "rbac.authorization.k8s.io/v1beta1",
-        "ClusterRole",
-        before(8),
-        ROLE,
-    ),
-    (
-        "rbac.authorization.k8s.io/v1beta1",
-        "RoleBinding",
-        before(8),
-        BINDING,
-    ),
-    (
-        "rbac.authorization.k8s.io/v1beta1",
-        "ClusterRoleBinding",
-        before(8),
-        BINDING,
-    ),
-    (
+    kind(RBAC_V1, "Role", ALWAYS, ROLE),
+    kind(RBAC_V1, "ClusterRole", ALWAYS, ROLE),
+    kind(RBAC_V1, "RoleBinding", ALWAYS, BINDING),
+    kind(RBAC_V1, "ClusterRoleBinding", ALWAYS, BINDING),
+    kind(RBAC_BETA, "Role", before(8), ROLE),
+    kind(RBAC_BETA, "ClusterRole", before(8), ROLE),
+    kind(RBAC_BETA, "RoleBinding", before(8), BINDING),
+    kind(RBAC_BETA, "ClusterRoleBinding", before(8), BINDING),
+    kind(
         "apiextensions.k8s.io/v1",
         "CustomResourceDefinition",
         since(3),
         WHOLE_SPEC,
     ),
-    (
+    kind(
         "apiextensions.k8s.io/v1beta1",
         "CustomResourceDefinition",
         before(9),
         WHOLE_SPEC,
     ),
-    (
+    kind(
         "apiregistration.k8s.io/v1",
         "APIService",
         before(9),
         WHOLE_SPEC,
     ),
-    (
+    kind(
         "apiregistration.k8s.io/v1beta1",
         "APIService",
         before(9),
         WHOLE_SPEC,
     ),
-    (
+    kind(
         "admissionregistration.k8s.io/v1",
         "ValidatingWebhookConfiguration",
         since(13),
         &[METADATA, field("webhooks", Exact)],
     ),
-    (
+    kind(
         "config.openshift.io/v1",
         "ClusterOperator",
         ALWAYS,
         &[METADATA.since(4, 15)],
     ),
-    (
+    kind(
         "image.openshift.io/v1",
         "ImageStream",
         since(7),
         &[METADATA, field("spec", Fields(IMAGE_STREAM))],
     ),
-    (
+    kind(
         "operators.coreos.com/v1",
         "OperatorGroup",
         since(13),
         &[METADATA, field("spec", Fields(OPERATOR_GROUP))],
     ),
-    (
+    kind(
         "security.openshift.io/v1",
         "SecurityContextConstraints",
         ALWAYS,
@@ -148,22 +149,21 @@ const TYPED: &[(&str, &str, Range<Minor>, &[Field])] = &[
     ),
 ];
 
+/// Gives the rules for a manifest's fields, or none if its kind is generic in this release.
 pub fn typed(manifest: &Value, release: Minor) -> Option<&'static [Field]> {
-    let (version, kind) = (manifest["apiVersion"].text(), manifest["kind"].text());
-    TYPED
-        .iter()
-        .find(|row| row.1 == kind && row.0 == version && row.2.contains(&release))
-        .map(|row| row.3)
+    let api_version = manifest["apiVersion"].text();
+    let kind = manifest["kind"].text();
+    let row = TYPED.iter().find(|row| {
+        row.kind == kind && row.api_version == api_version && row.releases.contains(&release)
+    })?;
+    Some(row.fields)
 }
 
-/// A ClusterRole's `rules` are ignored when the manifest aggregates.
-pub fn aggregated(manifest: &Value, live: &Value, merged: Value, release: Minor) -> Value {
-    let ignored = manifest["aggregationRule"].is_map() && since(15).contains(&release);
-    if ignored {
-        merged.with("rules", live["rules"].clone())
-    } else {
-        merged
-    }
+/// A ClusterRole's `rules` are ignored when the manifest aggregates other roles.
+pub fn ignores_rules(manifest: &Value, release: Minor) -> bool {
+    manifest["kind"].text() == "ClusterRole"
+        && manifest["aggregationRule"].is_map()
+        && since(15).contains(&release)
 }
 
 const METADATA: Field = field(
