@@ -1,3 +1,5 @@
+//! Answers which edits on a cluster are reverted, and which stay.
+
 use super::{Head, Journey};
 use crate::analysis::drift::{Drift, Drifts, Dump, Fate, Owner};
 use crate::analysis::lint::finding::Level;
@@ -5,6 +7,7 @@ use crate::common::words;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+/// The answer of `drift`.
 #[derive(Serialize, JsonSchema)]
 pub struct DriftReport {
     #[serde(flatten)]
@@ -17,43 +20,33 @@ pub struct DriftReport {
 }
 
 impl DriftReport {
-    /// Without what controllers are expected to fill in.
+    /// Gives the differences that someone made, without those that a healthy cluster has.
     pub fn edits(&self) -> impl Iterator<Item = &Drift> {
         self.drifts.iter().filter(|drift| !drift.expected)
     }
 
-    /// For `--fail-on`, an edit that stays is a warning and one that is reverted a note.
+    /// Gives the highest level among the edits, for `--fail-on`.
     pub fn worst(&self) -> Option<Level> {
-        self.edits()
-            .map(|edit| {
-                if edit.outcome == Fate::Kept {
-                    Level::Warning
-                } else {
-                    Level::Note
-                }
-            })
-            .max()
+        self.edits().map(|edit| level_of(edit.outcome)).max()
     }
 }
 
+/// An edit that stays is a warning, and one that is reverted is a note.
+pub fn level_of(fate: Fate) -> Level {
+    match fate {
+        Fate::Kept => Level::Warning,
+        Fate::Reverted => Level::Note,
+    }
+}
+
+/// Compares a dump with the last payload of a journey.
 pub fn drift(journey: &Journey, dump: &Dump, owners: &[Owner]) -> DriftReport {
-    let Drifts { found, compared } = Drifts::find(journey.arrived(), dump, owners);
-    let [reverted, kept] = [Fate::Reverted, Fate::Kept].map(|fate| {
-        found
-            .iter()
-            .filter(|d| !d.expected && d.outcome == fate)
-            .count()
-    });
-    let objects = words::count(compared, "managed object");
-    let verdict = match reverted + kept {
-        0 => format!("no edits in {objects}"),
-        all => format!(
-            "{} in {objects}: {reverted} reverted, {kept} kept",
-            words::count(all, "edit")
-        ),
-    };
-    let mut head = journey.head("drift", verdict);
-    if compared == 0 {
+    let drifts = Drifts::find(journey.arrived(), dump, owners);
+    let mut head = journey.head("drift", verdict(&drifts));
+    head.warnings.extend(dump.warnings.iter().cloned());
+    head.warnings
+        .extend(owners.iter().flat_map(Owner::warnings));
+    if drifts.compared == 0 {
         head.warnings.push(
             "nothing in the dump has a manifest in this payload, so nothing was compared".into(),
         );
@@ -61,7 +54,19 @@ pub fn drift(journey: &Journey, dump: &Dump, owners: &[Owner]) -> DriftReport {
     DriftReport {
         head,
         objects: dump.size,
-        compared,
-        drifts: found,
+        compared: drifts.compared,
+        drifts: drifts.found,
     }
+}
+
+fn verdict(drifts: &Drifts) -> String {
+    let edits: Vec<&Drift> = drifts.found.iter().filter(|one| !one.expected).collect();
+    let objects = words::count(drifts.compared, "managed object");
+    if edits.is_empty() {
+        return format!("no edits in {objects}");
+    }
+    let kept = edits.iter().filter(|one| one.outcome == Fate::Kept).count();
+    let reverted = edits.len() - kept;
+    let edits = words::count(edits.len(), "edit");
+    format!("{edits} in {objects}: {reverted} reverted, {kept} kept")
 }

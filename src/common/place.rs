@@ -1,11 +1,17 @@
 //! A line and column in a file, with the text that stands there.
 
-use super::words;
 use super::yaml::{Span, line_at};
+use super::{secrets, words};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::fmt;
 use std::ops::Range;
+
+/// How many bytes are quoted on each side of the place.
+const CONTEXT: usize = 100;
+/// A document up to this size is searched whole for credentials. Of a longer one, only the text
+/// near the place is, since it is searched again for each place.
+const MOST_SEARCHED: usize = 64 << 10;
 
 /// A position in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -29,45 +35,77 @@ pub struct Excerpt {
 }
 
 impl Place {
-    /// The excerpt is taken from `quotable` only, so that a neighbour on the same line stays unseen.
+    /// Finds the line and column of `span` in `text`. The excerpt is taken from `quotable` only,
+    /// and shows no credential.
     pub fn new(path: &str, text: &str, span: Span, quotable: Option<Span>, label: String) -> Self {
-        const CONTEXT: usize = 100;
         let start = text.floor_char_boundary(span.range().start);
-        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let excerpt = quotable
-            .map(Span::range)
-            .filter(|quotable| quotable.contains(&start))
-            .map(|quotable| {
-                let line_end = text[start..]
-                    .find(['\r', '\n'])
-                    .map_or(text.len(), |length| start + length);
-                let from = text.floor_char_boundary(
-                    line_start
-                        .max(quotable.start)
-                        .max(start.saturating_sub(CONTEXT)),
-                );
-                let to = text.floor_char_boundary(line_end.min(quotable.end).min(start + CONTEXT));
-                let end = text.floor_char_boundary(span.range().end.clamp(start, to));
-                let [before, marked, after] = [from..start, start..end, end..to]
-                    .map(|part| words::printable(&text[part].replace('\t', " ")).into_owned());
-                Excerpt {
-                    marked: before.len()..before.len() + marked.len(),
-                    text: before + &marked + &after,
-                }
-            });
+        let name = path.rsplit(['/', std::path::MAIN_SEPARATOR]).next();
         Self {
-            file: path
-                .rsplit(['/', std::path::MAIN_SEPARATOR])
-                .next()
-                .unwrap_or(path)
-                .into(),
+            file: name.unwrap_or(path).into(),
             path: path.into(),
             line: line_at(text, start),
-            column: text[line_start..start].chars().count() + 1,
+            column: text[line_start(text, start)..start].chars().count() + 1,
             label,
-            excerpt,
+            excerpt: quotable.and_then(|quotable| Excerpt::new(text, span, quotable)),
         }
     }
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+impl Excerpt {
+    fn new(text: &str, span: Span, quotable: Span) -> Option<Self> {
+        let quotable = quotable.range();
+        let start = text.floor_char_boundary(span.range().start);
+        if !quotable.contains(&start) {
+            return None;
+        }
+        let searched = if quotable.len() <= MOST_SEARCHED {
+            quotable
+        } else {
+            quotable.start.max(start.saturating_sub(10 * CONTEXT))
+                ..quotable.end.min(start + 10 * CONTEXT)
+        };
+        let offset = text.floor_char_boundary(searched.start);
+        let text = &text[offset..text.floor_char_boundary(searched.end).max(start)];
+        let start = start - offset;
+
+        let line_end = text[start..].find(['\r', '\n']);
+        let line_end = line_end.map_or(text.len(), |length| start + length);
+        let from = line_start(text, start).max(start.saturating_sub(CONTEXT));
+        let from = text.floor_char_boundary(from);
+        let to = text.floor_char_boundary(line_end.min(start + CONTEXT));
+        let end = span.range().end.saturating_sub(offset).clamp(start, to);
+        let end = text.floor_char_boundary(end);
+
+        let credentials = secrets::credentials_in(text);
+        let before = shown(text, from..start, &credentials);
+        let marked = shown(text, start..end, &credentials);
+        let after = shown(text, end..to, &credentials);
+        Some(Self {
+            marked: before.len()..before.len() + marked.len(),
+            text: before + &marked + &after,
+        })
+    }
+}
+
+/// Gives a part of `text` that is safe to print, with its share of each credential hidden.
+fn shown(text: &str, part: Range<usize>, credentials: &[Range<usize>]) -> String {
+    let mut shown = String::new();
+    let mut copied = part.start;
+    for credential in credentials {
+        let start = credential.start.max(part.start);
+        let end = credential.end.min(part.end);
+        if start < end {
+            shown.push_str(&text[copied..start]);
+            shown.push_str(secrets::HIDDEN);
+            copied = end;
+        }
+    }
+    shown.push_str(&text[copied..part.end]);
+    words::printable(&shown.replace('\t', " ")).into_owned()
 }
 
 impl fmt::Display for Place {

@@ -1,329 +1,274 @@
-//! Each difference between a live object and its manifest, and what the next pass does to it.
+//! Finds each difference between a live object and its manifest, and what the next pass does to it.
 
+use super::expected::Evidence;
 use super::live::LiveObject;
-use super::{Dump, Owner, expected, pruned};
-use crate::analysis::diff::{self, Difference, FieldChange};
+use super::managers::managers_of;
+use super::pruned::Pruning;
+use super::subject::{Subject, Treatment};
+use super::{Drift, Dump, Fate, Owner};
+use crate::analysis::diff::{Difference, differences};
+use crate::analysis::secrets::hide_in_difference;
 use crate::common::release::Behaviour;
 use crate::common::resource::{ResourceId, kind};
-use crate::common::yaml::{FieldPath, Value};
+use crate::common::yaml::{FieldPath, Segment, Value};
 use crate::input::payload::Manifest;
-use crate::model::cvo::Running;
+use crate::model::api_server::ApiServer;
 use crate::model::cvo::merge::{self, Handler, Surroundings};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use crate::model::cvo::{Running, Skipped};
+use std::collections::{BTreeSet, HashSet};
 
-const OPERATOR: &str = "cluster-version-operator";
-const NEXT_PASS: &str = "on its next pass (2 to 4 minutes apart)";
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Fate {
-    Reverted,
-    Kept,
-}
-
-impl Fate {
-    pub fn name(self) -> &'static str {
-        ["reverted", "kept"][self as usize]
-    }
-}
-
-/// What sets off the write that reverts an edit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum RevertTrigger {
-    NextPass,
-    Watch,
-    UnrelatedSync,
-}
-
-impl RevertTrigger {
-    pub fn name(self) -> &'static str {
-        ["next-pass", "watch", "unrelated-sync"][self as usize]
-    }
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Drift {
-    pub id: ResourceId,
-    /// `before` is what the operator wants and `after` what is live. The path is empty for the whole object.
-    #[serde(flatten)]
-    pub edit: FieldChange,
-    pub outcome: Fate,
-    pub why: String,
-    /// The operator that owns the object.
-    pub by: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub trigger: Option<RevertTrigger>,
-    /// How soon it is reverted, in words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub when: Option<String>,
-    /// A controller fills this in, so it is no one's edit.
-    pub expected: bool,
-    /// The base name of the manifest, if there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-}
-
-#[derive(Default)]
+/// Every difference that a dump shows.
 pub struct Drifts {
     pub found: Vec<Drift>,
     /// How many live objects had something to be compared with.
     pub compared: usize,
 }
 
-/// One object, and what becomes of it.
-struct Case<'a> {
-    id: &'a ResourceId,
-    by: &'a str,
-    when: (RevertTrigger, String),
-    file: Option<&'a str>,
-    why_reverted: &'a str,
-    why_kept: &'a dyn Fn(&Difference) -> String,
+impl Drifts {
+    /// Compares the objects of a dump with what the cluster's operators want them to be.
+    pub fn find(running: Running<'_>, dump: &Dump, owners: &[Owner]) -> Self {
+        let manifests = &running.loaded.reading.manifests;
+        let deployments = manifests.iter().filter(|one| one.id.is(kind::DEPLOYMENT));
+        let mut search = Search {
+            running,
+            dump,
+            deployments: deployments.map(|one| one.id.name.as_str()).collect(),
+            seen: running.objects().map(|task| task.id.clone()).collect(),
+            found: Vec::new(),
+            compared: 0,
+        };
+        search.applied_manifests();
+        search.second_level_objects(owners);
+        search.other_manifests();
+        let mut found = search.found;
+        found.sort_by(|a, b| (&a.id, &a.edit.path).cmp(&(&b.id, &b.edit.path)));
+        Self {
+            found,
+            compared: search.compared,
+        }
+    }
 }
 
-impl Drifts {
-    pub fn find(running: Running<'_>, dump: &Dump, owners: &[Owner]) -> Self {
-        let mut drifts = Self::default();
-        let proxy = dump
-            .objects
-            .get(&ResourceId::new(kind::PROXY, "", "cluster"))
-            .map(|proxy| &proxy.value);
-        let surroundings = Surroundings {
-            cluster_version_uid: dump.cluster_version_uid.as_deref(),
-            proxy,
-        };
-        let mut seen: BTreeSet<ResourceId> =
-            running.objects().map(|task| task.id.clone()).collect();
-        for task in running.objects() {
-            match dump.find(&task.id) {
-                Some(live) => drifts.managed(running, task, live, &surroundings, None),
-                None if dump.covers(&task.id) => {
-                    drifts.whole(task, Fate::Reverted, "it was deleted, and is created again")
+struct Search<'a> {
+    running: Running<'a>,
+    dump: &'a Dump,
+    deployments: BTreeSet<&'a str>,
+    /// The objects that already have a manifest or an owner to be compared with.
+    seen: HashSet<ResourceId>,
+    found: Vec<Drift>,
+    compared: usize,
+}
+
+/// The three states of one object.
+struct States {
+    wanted: Value,
+    live: Value,
+    /// What the operator's next pass leaves.
+    merged: Value,
+}
+
+impl Search<'_> {
+    fn applied_manifests(&mut self) {
+        let release = &self.running.loaded.operator.release;
+        for task in self.running.objects() {
+            let treatment = Treatment::Applied(Handler::of(&task.object, release), release.minor);
+            if let Some(live) = self.dump.find(&task.id) {
+                self.compare_with_manifest(task, live, treatment);
+            } else if self.dump.covers(&task.id) {
+                self.report_whole(task, Fate::Reverted, "it was deleted, and is created again");
+            }
+        }
+    }
+
+    fn second_level_objects(&mut self, owners: &[Owner]) {
+        for owner in owners {
+            for object in owner.named_objects() {
+                let id = ResourceId::of(object);
+                if let Some(live) = self.dump.objects.get(&id)
+                    && self.seen.insert(id.clone())
+                {
+                    let live = live.value.with("apiVersion", object["apiVersion"].clone());
+                    let wanted = owner.wanted(object, &live);
+                    let merged = owner.merge(&wanted, &live);
+                    let subject = Subject {
+                        id: &id,
+                        file: None,
+                        treatment: Treatment::SecondLevel(owner),
+                    };
+                    self.compare(
+                        &subject,
+                        &States {
+                            wanted,
+                            live,
+                            merged,
+                        },
+                        &Value::default(),
+                    );
                 }
-                None => {}
             }
         }
-        for (owner, object) in owners
-            .iter()
-            .flat_map(|owner| owner.objects.iter().map(move |object| (owner, object)))
-        {
-            let id = ResourceId::of(object);
-            if let Some(live) = dump.objects.get(&id).filter(|_| seen.insert(id.clone())) {
-                drifts.second_level(owner, &id, object, &live.value);
-            }
-        }
-        // What the operator does not apply: tasks before dropped manifests, as they are closer to this cluster.
-        let loaded = running.loaded;
-        for manifest in loaded
-            .tasks
-            .iter()
-            .map(|task| &task.manifest)
-            .chain(&loaded.reading.manifests)
-        {
-            let Some(live) = dump
-                .objects
-                .get(&manifest.id)
-                .filter(|_| !seen.contains(&manifest.id))
-            else {
+    }
+
+    /// Looks at the manifests that the operator does not apply. Those with a task come first,
+    /// since they are closer to this cluster.
+    fn other_manifests(&mut self) {
+        let loaded = self.running.loaded;
+        let with_tasks = loaded.tasks.iter().map(|task| &task.manifest);
+        for manifest in with_tasks.chain(&loaded.reading.manifests) {
+            let Some(live) = self.dump.objects.get(&manifest.id) else {
                 continue;
             };
-            let skipped = || {
-                running
-                    .skipped(loaded.task_of(manifest)?)
-                    .map(|skipped| skipped.to_string())
-            };
-            match loaded
-                .dropped(manifest)
-                .map(|dropped| dropped.to_string())
-                .or_else(skipped)
-            {
-                Some(_) if loaded.is_tombstone(manifest) => continue,
-                Some(reason) => {
-                    drifts.managed(running, manifest, live, &surroundings, Some(&reason))
-                }
-                None => drifts.whole(
-                    manifest,
-                    Fate::Kept,
-                    "it has a tombstone, which deletes only during an update",
-                ),
+            if self.seen.contains(&manifest.id) {
+                continue;
             }
-            seen.insert(manifest.id.clone());
+            match self.why_not_applied(manifest) {
+                Some(_) if loaded.is_tombstone(manifest) => continue,
+                Some(treatment) => self.compare_with_manifest(manifest, live, treatment),
+                None => {
+                    let why =
+                        "its manifest is marked for deletion, which only an update carries out";
+                    self.report_whole(manifest, Fate::Kept, why);
+                }
+            }
+            self.seen.insert(manifest.id.clone());
         }
-        drifts
-            .found
-            .sort_by(|a, b| (&a.id, &a.edit.path).cmp(&(&b.id, &b.edit.path)));
-        drifts
     }
 
-    fn whole(&mut self, manifest: &Manifest, outcome: Fate, why: &str) {
-        let name = Some(Value::from(manifest.id.short().as_str()));
-        let (before, after) = if outcome == Fate::Reverted {
-            (name, None)
-        } else {
-            (None, name)
-        };
+    fn why_not_applied(&self, manifest: &Manifest) -> Option<Treatment<'static>> {
+        let loaded = self.running.loaded;
+        if let Some(dropped) = loaded.dropped(manifest) {
+            return Some(Treatment::NotSelected(dropped.to_string()));
+        }
+        Some(match self.running.skipped(loaded.task_of(manifest)?)? {
+            Skipped::Unmanaged => Treatment::Unmanaged,
+            skipped => Treatment::NotSelected(skipped.to_string()),
+        })
+    }
+
+    /// Reports an object that is missing and is created again, or that stays though it should go.
+    fn report_whole(&mut self, manifest: &Manifest, fate: Fate, why: &str) {
+        let release = &self.running.loaded.operator.release;
+        let name = Value::from(manifest.id.short().as_str());
         let difference = Difference {
             path: FieldPath::default(),
-            before,
-            after,
+            before: (fate == Fate::Reverted).then(|| name.clone()),
+            after: (fate == Fate::Kept).then_some(name),
             is_reorder: false,
         };
-        let (id, file, why_kept) = (
-            &manifest.id,
-            Some(manifest.file.name.as_str()),
-            &|_: &Difference| why.to_owned(),
-        );
-        let case = Case {
-            id,
-            by: OPERATOR,
-            when: (RevertTrigger::NextPass, NEXT_PASS.into()),
-            file,
-            why_reverted: why,
-            why_kept,
-        };
+        let treatment = Treatment::Applied(Handler::Generic, release.minor);
+        let subject = Subject::of(manifest, treatment);
+        self.found.push(subject.drift(difference, fate, why.into()));
         self.compared += 1;
-        self.found.push(case.drift(difference, outcome, None));
     }
 
-    /// `left_out` is why the operator does not apply the manifest, if it does not.
-    fn managed(
+    fn compare_with_manifest(
         &mut self,
-        running: Running<'_>,
         manifest: &Manifest,
         live: &LiveObject,
-        around: &Surroundings<'_>,
-        left_out: Option<&str>,
+        treatment: Treatment<'_>,
     ) {
-        let release = &running.loaded.operator.release;
-        let mut wanted = around.inject(manifest, &live.value, release);
-        wanted = wanted.set("metadata.namespace", live.value.at("metadata.namespace"));
+        let loaded = self.running.loaded;
+        let wanted = self.wanted(manifest, live);
+        let live = live.value.with("apiVersion", wanted["apiVersion"].clone());
+        let merged = match treatment {
+            Treatment::Applied(..) => merge::merge(&wanted, &live, &loaded.operator.release),
+            _ => live.clone(),
+        };
+        let states = States {
+            wanted,
+            live,
+            merged,
+        };
+        let subject = Subject::of(manifest, treatment);
+        self.compare(&subject, &states, &loaded.schema_of(manifest));
+    }
+
+    /// Gives the operator's own copy of a manifest, with the live values of what cannot be judged.
+    fn wanted(&self, manifest: &Manifest, live: &LiveObject) -> Value {
+        let release = &self.running.loaded.operator.release;
+        let surroundings = Surroundings {
+            cluster_version_uid: self.dump.cluster_version_uid.as_deref(),
+            proxy: self.dump.proxy(),
+        };
+        let wanted = surroundings
+            .inject(manifest, &live.value, release)
+            .set("metadata.namespace", live.value.at("metadata.namespace"));
         let follows_tls_profile = release.does(Behaviour::InjectsTls)
             && manifest.steering.get("config.openshift.io/inject-tls") == Some("true");
         if live.is_redacted || follows_tls_profile {
-            wanted = wanted
-                .with("data", live.value["data"].clone())
-                .with("stringData", Value::default());
+            let wanted = wanted.with("data", live.value["data"].clone());
+            return wanted.with("stringData", Value::default());
         }
-        let live = live.value.with("apiVersion", wanted["apiVersion"].clone());
-        let merged = if left_out.is_some() {
-            live.clone()
-        } else {
-            merge::merge(&wanted, &live, release)
-        };
-        let handler = Handler::of(&wanted, release);
-        let why_kept = |difference: &Difference| match (left_out, handler) {
-            (Some(reason), _) => format!("the operator does not apply its manifest: {reason}"),
-            (_, Handler::CreateOnly) => "the manifest is create-only".into(),
-            (_, Handler::Generic) if difference.path.is_under("metadata") => {
-                "for this kind, metadata alone causes no write".into()
-            }
-            (_, Handler::Generic) => {
-                "the manifest lacks this top-level field, so it is left alone".into()
-            }
-            _ if difference.before.is_none() => {
-                "the operator neither compares nor removes what is added here".into()
-            }
-            _ => format!("the operator of {} ignores this field", release.minor),
-        };
-        let why_reverted = match handler {
-            Handler::Generic => {
-                "the object differs from its manifest, so its fields, labels and annotations are replaced"
-            }
-            _ => "the operator merges this field from the manifest",
-        };
-        let (id, file) = (&manifest.id, Some(manifest.file.name.as_str()));
-        let case = Case {
-            id,
-            by: OPERATOR,
-            when: (RevertTrigger::NextPass, NEXT_PASS.into()),
-            file,
-            why_reverted,
-            why_kept: &why_kept,
-        };
-        self.judge(
-            &case,
-            [&wanted, &live, &merged],
-            &running.loaded.schema_of(manifest),
-        );
+        wanted
     }
 
-    fn second_level(&mut self, owner: &Owner, id: &ResourceId, object: &Value, live: &Value) {
-        let live = live.with("apiVersion", object["apiVersion"].clone());
-        let wanted = owner.wanted(object, &live);
-        let (why_reverted, why_kept) =
-            ("its operator applies it in each sync", &|_: &Difference| {
-                "its operator leaves this field alone".into()
+    /// `schema` is that of a custom resource's CRD, or null.
+    fn compare(&mut self, subject: &Subject<'_>, states: &States, schema: &Value) {
+        let stored = States {
+            wanted: merge::stored(&states.wanted, schema),
+            live: merge::stored(&states.live, schema),
+            merged: merge::stored(&states.merged, schema),
+        };
+        let owners = states.live.at("metadata.ownerReferences");
+        let evidence = Evidence {
+            id: subject.id,
+            manifest: &states.wanted,
+            live: &states.live,
+            is_custom_resource: !merge::drops_empty_values(subject.id, schema),
+            was_made_by_another: matches!(subject.treatment, Treatment::NotSelected(_))
+                && owners.find("kind", "ClusterVersion").is_null(),
+            deployments: &self.deployments,
+        };
+        let server = ApiServer {
+            minor: self.running.loaded.operator.release.kubernetes_minor(),
+        };
+        let pruning = Pruning::new(server, &states.wanted);
+        for (difference, fate) in stored.edits() {
+            if pruning.explains(&difference) {
+                continue;
+            }
+            let managers = match difference.after {
+                Some(_) => managers_of(&states.live, &difference.path),
+                None => Vec::new(),
+            };
+            let explanation = evidence.explain(&difference, fate, &managers);
+            let mut why = subject.treatment.why(&difference, fate);
+            if let Some(explanation) = &explanation {
+                why = format!("{explanation}; {why}");
+            }
+            let before = match fate {
+                Fate::Reverted => &stored.merged,
+                Fate::Kept => &stored.wanted,
+            };
+            let difference = hide_in_difference(difference, before, &stored.live);
+            self.found.push(Drift {
+                expected: explanation.is_some(),
+                managers,
+                ..subject.drift(difference, fate, why)
             });
-        let case = Case {
-            id,
-            by: &owner.operator,
-            when: owner.how_soon(id),
-            file: None,
-            why_reverted,
-            why_kept,
-        };
-        self.judge(
-            &case,
-            [&wanted, &live, &owner.merge(&wanted, &live)],
-            &Value::default(),
-        );
-    }
-
-    fn judge(&mut self, case: &Case<'_>, objects: [&Value; 3], schema: &Value) {
-        let [wanted, live, merged] = objects.map(|object| merge::stored(object, schema));
-        let edits = diff::differences(&wanted, &live);
-        let reverted = diff::differences(&merged, &live);
-        // What is left of the edits afterwards, less what the merge itself brings about.
-        let mut kept = diff::differences(&wanted, &merged);
-        kept.retain(|left| {
-            let is_rewritten = reverted.iter().any(|undone| undone.path == left.path);
-            !is_rewritten
-                && edits.iter().any(|edit| {
-                    edit.is_reorder == left.is_reorder
-                        && edit.path.keys().zip(left.path.keys()).all(|(a, b)| a == b)
-                })
-        });
-        for (differences, outcome) in [(reverted, Fate::Reverted), (kept, Fate::Kept)] {
-            for difference in differences
-                .into_iter()
-                .filter(|difference| !pruned::is_pruned(case.id, difference))
-            {
-                let filler = expected::filled_in_by(case.id, &wanted, &live, &difference);
-                self.found.push(case.drift(difference, outcome, filler));
-            }
         }
         self.compared += 1;
     }
 }
 
-impl Case<'_> {
-    fn drift(&self, difference: Difference, outcome: Fate, filler: Option<&str>) -> Drift {
-        let why = if outcome == Fate::Kept {
-            (self.why_kept)(&difference)
-        } else {
-            self.why_reverted.into()
-        };
-        let difference = if difference.path.0.is_empty() {
-            difference
-        } else {
-            crate::analysis::secrets::without_secrets(self.id, difference)
-        };
-        Drift {
-            id: self.id.clone(),
-            edit: FieldChange::new(difference),
-            outcome,
-            why: filler.map_or(why.clone(), |filler| {
-                format!("{filler} fills this in; {why}")
-            }),
-            by: self.by.into(),
-            trigger: (outcome == Fate::Reverted).then_some(self.when.0),
-            when: (outcome == Fate::Reverted).then(|| self.when.1.clone()),
-            expected: filler.is_some(),
-            file: self.file.map(Into::into),
-        }
+impl States {
+    /// What the merge undoes is reverted. What is left after it is kept, unless the merge itself
+    /// brought it about.
+    fn edits(&self) -> Vec<(Difference, Fate)> {
+        let edits = differences(&self.wanted, &self.live);
+        let reverted = differences(&self.merged, &self.live);
+        let rewritten: HashSet<&[Segment]> = reverted.iter().map(|one| &*one.path.0).collect();
+        let mut kept = differences(&self.wanted, &self.merged);
+        kept.retain(|left| {
+            !rewritten.contains(&*left.path.0) && edits.iter().any(|edit| are_related(edit, left))
+        });
+        let reverted = reverted.into_iter().map(|one| (one, Fate::Reverted));
+        let kept = kept.into_iter().map(|one| (one, Fate::Kept));
+        reverted.chain(kept).collect()
     }
+}
+
+/// Whether one difference is at or under the other. The merge moves list items, so only keys count.
+fn are_related(a: &Difference, b: &Difference) -> bool {
+    a.is_reorder == b.is_reorder && a.path.keys().zip(b.path.keys()).all(|(a, b)| a == b)
 }

@@ -1,11 +1,15 @@
-//! Manifests and live objects to edits and their fate.
+//! Compares live objects with their manifests, and says what becomes of each edit.
 
 mod edits;
 mod expected;
 mod live;
+mod managers;
+mod outcome;
 mod owners;
 mod pruned;
+mod subject;
 
-pub use edits::{Drift, Drifts, Fate, RevertTrigger};
+pub use edits::Drifts;
 pub use live::Dump;
+pub use outcome::{Drift, Fate, RevertTrigger};
 pub use owners::{Owner, Owners};

@@ -1,6 +1,7 @@
 //! Second-level operators, described as data.
 
 use super::RevertTrigger;
+use super::outcome::Timing;
 use crate::common::Result;
 use crate::common::resource::ResourceId;
 use crate::common::yaml::{Value, versioned};
@@ -10,6 +11,7 @@ use semver::Version;
 use serde::Deserialize;
 use std::path::PathBuf;
 
+/// An owners file describes the objects that second-level operators build in code.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Owners {
@@ -19,6 +21,7 @@ pub struct Owners {
     owners: Vec<Owner>,
 }
 
+/// An owner is one operator in a range of releases, with the objects that it keeps.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Owner {
@@ -41,7 +44,10 @@ pub struct Owner {
     /// The names of fields that `objects` leaves out, and whose edits are not reported.
     #[serde(default)]
     unjudged: Vec<String>,
-    pub objects: Vec<Value>,
+    objects: Vec<Value>,
+    /// The file that describes it.
+    #[serde(skip)]
+    file: String,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -54,95 +60,127 @@ enum Strategy {
 }
 
 impl Owners {
-    /// The entries for one release: those of the user's files, which win, and then the built-in ones.
+    /// Gives the entries for one release: those of the user's files, which win, and then the
+    /// built-in ones.
     pub fn read(files: &[PathBuf], version: &Version) -> Result<Vec<Owner>> {
-        let mut all = files
-            .iter()
-            .map(|file| versioned::read(file))
-            .collect::<Result<Vec<Self>>>()?;
-        all.push(versioned::parse(
-            include_str!("owners.yaml"),
-            "built-in owners",
-        )?);
-        let version = Version::new(version.major, version.minor, version.patch);
-        let applies = |owner: &Owner| {
-            owner.since.as_ref().is_none_or(|since| *since <= version)
-                && owner.before.as_ref().is_none_or(|end| version < *end)
-        };
-        Ok(all
-            .into_iter()
-            .flat_map(|file| file.owners)
-            .filter(applies)
-            .collect())
+        let mut owners = Vec::new();
+        for file in files {
+            let parsed: Self = versioned::read(file)?;
+            for mut owner in parsed.owners {
+                owner.file = file.display().to_string();
+                owners.push(owner);
+            }
+        }
+        let built_in: Self = versioned::parse(include_str!("owners.yaml"), "built-in owners")?;
+        owners.extend(built_in.owners);
+        let release = Version::new(version.major, version.minor, version.patch);
+        owners.retain(|owner| owner.describes(&release));
+        Ok(owners)
     }
 }
 
 impl Owner {
-    /// What the operator wants, with the live values of what is not judged.
-    pub fn wanted(&self, object: &Value, live: &Value) -> Value {
-        carry(object, live, &|key, _| {
-            self.unjudged.iter().any(|name| name == key)
-        })
+    fn describes(&self, release: &Version) -> bool {
+        self.since.as_ref().is_none_or(|since| since <= release)
+            && self.before.as_ref().is_none_or(|before| release < before)
     }
 
-    pub fn merge(&self, wanted: &Value, live: &Value) -> Value {
-        let is_overlay = matches!(self.merge, Strategy::Overlay);
-        let body = carry(wanted, live, &|key, wanted| {
-            self.keeps.iter().any(|name| name == key) || (is_overlay && wanted.is_null())
-        });
-        let metadata = carry(&wanted["metadata"], &live["metadata"], &|_, wanted| {
-            wanted.is_null()
-        });
-        let entries = body
-            .entries()
+    pub(super) fn named_objects(&self) -> impl Iterator<Item = &Value> {
+        self.objects
             .iter()
-            .filter(|entry| is_body_key(&entry.key));
-        entries.fold(live.with("metadata", metadata), |merged, entry| {
-            merged.with(&entry.key, entry.value.clone())
-        })
+            .filter(|object| lacking_key(object).is_none())
     }
 
-    pub fn how_soon(&self, id: &ResourceId) -> (RevertTrigger, String) {
-        if self.watches.iter().any(|kind| id.has_kind(kind)) {
-            return (
-                RevertTrigger::Watch,
-                "within seconds, since it watches this object".into(),
-            );
+    /// Gives a warning for each of its objects that can match nothing.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (index, object) in self.objects.iter().enumerate() {
+            if let Some(key) = lacking_key(object) {
+                warnings.push(format!(
+                    "{}: object {} of {} has no `{key}`, so it matches nothing",
+                    self.file,
+                    index + 1,
+                    self.operator
+                ));
+            }
         }
-        let latest = self
-            .resync
-            .as_ref()
-            .map(|resync| format!(", or its resync every {resync}"));
-        (
-            RevertTrigger::UnrelatedSync,
-            format!(
-                "only at an unrelated sync{}, since this object is not watched",
-                latest.unwrap_or_default()
-            ),
-        )
+        warnings
+    }
+
+    /// Gives what the operator wants, with the live values of what is not judged.
+    pub(super) fn wanted(&self, object: &Value, live: &Value) -> Value {
+        with_live_values(object, live, &|key, _| lists(&self.unjudged, key))
+    }
+
+    /// Gives what the operator's next sync leaves.
+    pub(super) fn merge(&self, wanted: &Value, live: &Value) -> Value {
+        let is_overlay = matches!(self.merge, Strategy::Overlay);
+        let body = with_live_values(wanted, live, &|key, own| {
+            lists(&self.keeps, key) || (is_overlay && own.is_null())
+        });
+        let metadata = with_live_values(&wanted["metadata"], &live["metadata"], &|_, own| {
+            own.is_null()
+        });
+        let mut merged = live.with("metadata", metadata);
+        for (key, value) in body.pairs() {
+            if is_body_key(key) {
+                merged = merged.with(key, value);
+            }
+        }
+        merged
+    }
+
+    pub(super) fn timing(&self, id: &ResourceId) -> Timing {
+        if self.watches.iter().any(|kind| id.has_kind(kind)) {
+            return Timing {
+                trigger: RevertTrigger::Watch,
+                words: "within seconds, since it watches this object".into(),
+            };
+        }
+        let resync = match &self.resync {
+            Some(period) => format!(", or its resync every {period}"),
+            None => String::new(),
+        };
+        Timing {
+            trigger: RevertTrigger::UnrelatedSync,
+            words: format!("only at an unrelated sync{resync}, since this object is not watched"),
+        }
     }
 }
 
-/// `wanted` with the live value of each field that `takes_live` picks. List items are paired by name.
-fn carry(wanted: &Value, live: &Value, takes_live: &dyn Fn(&str, &Value) -> bool) -> Value {
+/// Names a key without which an object cannot be found in a dump.
+fn lacking_key(object: &Value) -> Option<&'static str> {
+    ["kind", "metadata.name"]
+        .into_iter()
+        .find(|key| object.at(key).text().is_empty())
+}
+
+fn lists(names: &[String], key: &str) -> bool {
+    names.iter().any(|name| name == key)
+}
+
+/// Gives `wanted` with the live value of each field that `takes_live` picks, by the field's key and
+/// its wanted value. List items are paired by name.
+fn with_live_values(
+    wanted: &Value,
+    live: &Value,
+    takes_live: &dyn Fn(&str, &Value) -> bool,
+) -> Value {
     if wanted.is_list() {
-        return Value::list(
-            wanted
-                .items()
-                .iter()
-                .map(|item| carry(item, live.find("name", item["name"].text()), takes_live)),
-        );
+        return Value::list(wanted.items().iter().map(|item| {
+            with_live_values(item, live.find("name", item["name"].text()), takes_live)
+        }));
     }
-    live.entries()
-        .iter()
-        .filter(|_| wanted.is_map())
-        .fold(wanted.clone(), |result, entry| {
-            let own = &wanted[&entry.key];
-            let value = if takes_live(&entry.key, own) {
-                entry.value.clone()
+    let mut result = wanted.clone();
+    if wanted.is_map() {
+        for (key, live_value) in live.pairs() {
+            let value = if takes_live(key, &wanted[key]) {
+                live_value
             } else {
-                carry(own, &entry.value, takes_live)
+                with_live_values(&wanted[key], &live_value, takes_live)
             };
-            result.with(&entry.key, value)
-        })
+            result = result.with(key, value);
+        }
+    }
+    result
 }

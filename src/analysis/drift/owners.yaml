@@ -1,4 +1,4 @@
-# The objects that second-level operators build in code. docs/drift-and-webhooks.md gives the format.
+# The objects that second-level operators build in code. docs/drift.md gives the format.
 version: 1
 owners:
 - operator: machine-api-operator

@@ -1,57 +1,70 @@
-//! Fields of a manifest that no built-in kind has. The API server drops them, so their absence is no edit.
+//! The API server drops some fields of a manifest, so their absence from a live object is no edit.
 
 use crate::analysis::diff::Difference;
-use crate::common::resource::{ResourceId, kind};
-use crate::common::yaml::Segment;
+use crate::common::yaml::{Data, FieldPath, Segment, Value};
+use crate::model::api_server::ApiServer;
+use std::cell::OnceCell;
+use std::collections::HashSet;
 
-const RBAC: &str = "metadata rules aggregationRule roleRef subjects";
-const DEPLOYMENT: &str = "minReadySeconds paused progressDeadlineSeconds replicas revisionHistoryLimit selector strategy template";
-const JOB: &str = "activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode completions managedBy \
-    manualSelector maxFailedIndexes parallelism podFailurePolicy podReplacementPolicy selector successPolicy suspend \
-    template ttlSecondsAfterFinished";
-const POD: &str = "activeDeadlineSeconds affinity automountServiceAccountToken containers dnsConfig dnsPolicy \
-    enableServiceLinks hostAliases hostIPC hostNetwork hostPID hostUsers hostname hostnameOverride imagePullSecrets \
-    initContainers nodeName nodeSelector os overhead preemptionPolicy priority priorityClassName readinessGates \
-    resourceClaims resources restartPolicy runtimeClassName schedulerName schedulingGates securityContext \
-    serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain terminationGracePeriodSeconds tolerations \
-    topologySpreadConstraints volumes";
-const CONTAINER: &str = "args command env envFrom image imagePullPolicy lifecycle livenessProbe name ports \
-    readinessProbe resizePolicy resources restartPolicy restartPolicyRules securityContext startupProbe stdin \
-    stdinOnce terminationMessagePath terminationMessagePolicy tty volumeDevices volumeMounts workingDir";
-const SCHEMA: &str = "additionalProperties allOf anyOf default description enum example exclusiveMaximum \
-    exclusiveMinimum externalDocs format items maxItems maxLength maxProperties maximum minItems minLength \
-    minProperties minimum multipleOf not nullable oneOf pattern properties required title type uniqueItems";
-
-pub fn is_pruned(id: &ResourceId, difference: &Difference) -> bool {
-    let (Some(value), None, Some(Segment::Key(key))) = (
-        &difference.before,
-        &difference.after,
-        difference.path.0.last(),
-    ) else {
-        return false;
-    };
-    let keys: Vec<&str> = difference.path.keys().collect();
-    let is_workload = id.group == "apps" || id.group == "batch";
-    let known = match &keys[..keys.len() - 1] {
-        [] if id.group == kind::RBAC => RBAC,
-        ["spec"] if id.is(kind::DEPLOYMENT) => DEPLOYMENT,
-        ["spec"] if id.is(kind::JOB) => JOB,
-        [.., "jobTemplate", "spec"] if is_workload => JOB,
-        [.., "template", "spec"] if is_workload => POD,
-        [.., "spec", "containers" | "initContainers"] if is_workload => CONTAINER,
-        [_, _, _, "openAPIV3Schema", below @ ..] if id.is(kind::CRD) && is_schema(below) => {
-            let is_zero =
-                value.is_empty() || (value.to_string() == "false" && key != "additionalProperties");
-            return (is_zero && key != "default")
-                || !(key.starts_with("x-kubernetes-") || lists(SCHEMA, key));
-        }
-        _ => return false,
-    };
-    !lists(known, key)
+/// Knows which fields the server drops from one manifest.
+pub struct Pruning<'a> {
+    server: ApiServer,
+    manifest: &'a Value,
+    /// The keys that lead to each field that its kind lacks. Few objects need them worked out.
+    unknown: OnceCell<HashSet<Vec<String>>>,
 }
 
-fn lists(known: &str, key: &str) -> bool {
-    known.split(' ').any(|name| name == key)
+impl<'a> Pruning<'a> {
+    pub fn new(server: ApiServer, manifest: &'a Value) -> Self {
+        Self {
+            server,
+            manifest,
+            unknown: OnceCell::new(),
+        }
+    }
+
+    /// Whether a difference is only that the server dropped a field.
+    pub fn explains(&self, difference: &Difference) -> bool {
+        let (Some(value), None) = (&difference.before, &difference.after) else {
+            return false;
+        };
+        let path = &difference.path;
+        matches!(path.0.last(), Some(Segment::Key(_)))
+            && (is_empty_keyword(path, value) || self.unknown().contains(&keys_of(path)))
+    }
+
+    fn unknown(&self) -> &HashSet<Vec<String>> {
+        self.unknown.get_or_init(|| {
+            let fields = self.server.create(self.manifest, None).unknown_fields;
+            fields.iter().map(|field| keys_of(&field.path)).collect()
+        })
+    }
+}
+
+fn keys_of(path: &FieldPath) -> Vec<String> {
+    path.keys().map(Into::into).collect()
+}
+
+/// The server leaves out a keyword of a CRD's schema that is empty or false.
+fn is_empty_keyword(path: &FieldPath, value: &Value) -> bool {
+    let keys: Vec<&str> = path.keys().collect();
+    let [
+        "spec",
+        "versions",
+        "schema",
+        "openAPIV3Schema",
+        below @ ..,
+        keyword,
+    ] = &keys[..]
+    else {
+        return false;
+    };
+    let is_dropped = match value.data {
+        _ if *keyword == "default" => false,
+        Data::Bool(false) => *keyword != "additionalProperties",
+        _ => value.is_empty(),
+    };
+    is_dropped && is_schema(below)
 }
 
 /// Whether keys lead from a schema to another, and not into its `properties` map or a value.

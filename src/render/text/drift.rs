@@ -1,60 +1,68 @@
+//! Writes the answer of `drift` for a terminal.
+
 use super::Page;
 use super::page::{DIM, style_of};
-use crate::analysis::drift::{Drift, Fate};
-use crate::analysis::lint::finding::Level;
-use crate::command::drift::DriftReport;
+use crate::analysis::drift::Drift;
+use crate::command::drift::{DriftReport, level_of};
 use crate::common::words;
 use crate::render::phrases;
 
+const INDENT: usize = 12;
+const MOST_LINES: usize = 8;
+
 pub fn write(report: &DriftReport, page: &mut Page) {
-    let shown: Vec<&Drift> = report
-        .drifts
-        .iter()
-        .filter(|drift| page.look.verbose || !drift.expected)
-        .collect();
+    let shown: Vec<&Drift> = if page.look.verbose {
+        report.drifts.iter().collect()
+    } else {
+        report.edits().collect()
+    };
     for edits in shown.chunk_by(|a, b| a.id == b.id) {
-        page.heading(
-            edits[0].id.qualified(),
-            edits[0]
-                .file
-                .as_ref()
-                .map(|file| format!("  {file}"))
-                .unwrap_or_default(),
-        );
+        let file = match &edits[0].file {
+            Some(file) => format!("  {file}"),
+            None => String::new(),
+        };
+        page.heading(edits[0].id.qualified(), file);
         for drift in edits {
-            let level = if drift.outcome == Fate::Kept {
-                Level::Warning
-            } else {
-                Level::Note
-            };
-            page.put(
-                style_of(Some(level)),
-                format_args!("  {:8}", drift.outcome.name()),
-            );
-            if drift.edit.path.0.is_empty() {
-                page.line("  the whole object");
-            } else {
-                page.line(format_args!("  {}", phrases::field(&drift.edit)));
-                page.difference(12, phrases::some_lines(drift.edit.lines(), page.most(8)));
-            }
-            page.wrapped(" ".repeat(12), format_args!("why: {}", drift.why));
-            if let Some(when) = &drift.when {
-                page.wrapped(" ".repeat(12), format_args!("by {}, {when}", drift.by));
-            }
+            write_edit(drift, page);
         }
     }
     page.gap();
     if !shown.is_empty() {
         page.styled_line(DIM, "- is what the operator wants, and + what is live.");
     }
-    if shown.len() < report.drifts.len() {
+    let left_out = report.drifts.len() - shown.len();
+    if left_out > 0 {
+        let fields = words::count(left_out, "field");
         page.styled_line(
             DIM,
             format_args!(
-                "Folded: {} that controllers fill in; -v lists them.",
-                words::count(report.drifts.len() - shown.len(), "field")
+                "Not shown: {fields} that the installer or a controller set; -v lists them."
             ),
         );
     }
     page.cluster(&report.head);
+}
+
+fn write_edit(drift: &Drift, page: &mut Page) {
+    let level = (!drift.expected).then(|| level_of(drift.outcome));
+    page.put(
+        style_of(level),
+        format_args!("  {:8}", drift.outcome.name()),
+    );
+    let note = if drift.expected { " (expected)" } else { "" };
+    if drift.edit.path.0.is_empty() {
+        page.line("  the whole object");
+    } else {
+        page.line(format_args!("  {}{note}", phrases::field(&drift.edit)));
+        let lines = phrases::some_lines(drift.edit.lines(), page.most(MOST_LINES));
+        page.difference(INDENT, lines);
+    }
+    if !drift.expected && !drift.managers.is_empty() {
+        let managers = words::all_of(&drift.managers);
+        page.wrapped(" ".repeat(INDENT), format_args!("written by: {managers}"));
+    }
+    page.wrapped(" ".repeat(INDENT), format_args!("why: {}", drift.why));
+    if let Some(when) = &drift.when {
+        page.wrapped(" ".repeat(INDENT), format_args!("by {}, {when}", drift.by));
+    }
 }
