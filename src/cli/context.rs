@@ -1,13 +1,13 @@
 //! The streams that a command reads and writes, and how it ends.
 
 use super::options::{Output, Subject};
-use crate::analysis::lint::finding::Level;
-use crate::command::Journey;
+use crate::analysis::lint::Level;
 use crate::common::{Error, Failure, Result, files, limits, words};
 use crate::input::cluster::{self, Description, Flags};
 use crate::input::payload::{self, Payload, Request};
 use crate::input::source::dump::Input;
 use crate::input::source::{self, OnProgress, Progress};
+use crate::model::cvo::{Hop, Journey};
 use crate::render::{self, Look, Report};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -159,7 +159,7 @@ impl<'a> Context<'a> {
         subject: &Subject,
     ) -> Result<Journey> {
         let description = self.description(&subject.cluster())?;
-        Journey::new(&Journey::judges(&self.open(names, subject)?), &description)
+        Journey::new(&Hop::along(&self.open(names, subject)?), &description)
     }
 
     /// Freeing a payload takes a tenth as long as parsing it, and no one need wait for that.

@@ -1,15 +1,16 @@
 use super::options::Output;
 use super::{Context, Exit};
 use crate::analysis::diff::Filter;
+use crate::analysis::lint::Level;
 use crate::analysis::lint::LintPolicy;
-use crate::analysis::lint::finding::Level;
-use crate::command::Journey;
+use crate::analysis::lint::{Linter, RuleSet};
 use crate::command::diff::{DiffReport, diff};
 use crate::common::Result;
 use crate::common::release::Baseline;
 use crate::input::cluster::Flags;
 use crate::input::payload::Payload;
 use crate::input::source::{Contents, Origin};
+use crate::model::cvo::{Hop, Journey};
 use crate::render::Format;
 use include_dir::{Dir, include_dir};
 use std::sync::Arc;
@@ -36,7 +37,7 @@ impl Arguments {
             baseline: Some(Baseline::none().to_string()),
             ..Flags::default()
         };
-        let journey = Journey::new(&Journey::judges(&payloads), &(&flags).into())?;
+        let journey = Journey::new(&Hop::along(&payloads), &(&flags).into())?;
         let command = format!(
             "cvosim diff {FOLDER}/{} {FOLDER}/{} {flags}",
             VERSIONS[0], VERSIONS[1]
@@ -51,7 +52,12 @@ impl Arguments {
             );
         }
         context.report(
-            &diff(&journey, &LintPolicy::default(), &Filter::default())?,
+            &diff(
+                &journey,
+                &Linter::for_each(&journey.hops(), RuleSet::NEWEST),
+                &LintPolicy::default(),
+                &Filter::default(),
+            )?,
             &self.output,
             None,
         )

@@ -1,9 +1,10 @@
 use super::filter_flags::FilterFlags;
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::command::Journey;
+use crate::analysis::lint::{Linter, RuleSet};
 use crate::command::diff::{DiffReport, diff};
 use crate::common::{Error, Result};
+use crate::model::cvo::{Hop, Journey};
 
 /// Show what an update does: capabilities, findings, resources and order
 #[derive(clap::Args)]
@@ -41,11 +42,16 @@ impl Arguments {
             names.insert(0, description.release_image().ok_or(missing)?.into());
         }
         let journey = Journey::new(
-            &Journey::judges(&context.open(names, &self.subject)?),
+            &Hop::along(&context.open(names, &self.subject)?),
             &description,
         )?;
         context.report(
-            &diff(&journey, &config, &self.filter.into())?,
+            &diff(
+                &journey,
+                &Linter::for_each(&journey.hops(), RuleSet::NEWEST),
+                &config,
+                &self.filter.into(),
+            )?,
             &self.output,
             self.fail_on.level(),
         )

@@ -1,9 +1,9 @@
 use super::options::{FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::analysis::drift::{Dump, Owners};
-use crate::command::Journey;
 use crate::command::drift::{DriftReport, drift};
 use crate::common::Result;
+use crate::model::cvo::{Hop, Journey};
 use std::path::PathBuf;
 
 /// Show which edits on a cluster get reverted, by whom and how soon, and which stay
@@ -35,7 +35,7 @@ impl Arguments {
         let inputs = context.inputs(&self.live)?;
         let dump = Dump::read(&inputs, &payloads[0], &owners)?;
         let description = description.or(dump.cluster(&inputs, &self.subject.cluster())?);
-        let journey = Journey::new(&Journey::judges(&payloads), &description)?;
+        let journey = Journey::new(&Hop::along(&payloads), &description)?;
         context.report(
             &drift(&journey, &dump, &owners),
             &self.output,

@@ -1,9 +1,9 @@
 use super::options::{Output, Subject};
 use super::{Context, Exit};
-use crate::command::Journey;
 use crate::command::explain::{self, ExplainReport};
 use crate::common::{Error, Result};
 use crate::input::source;
+use crate::model::cvo::Hop;
 use std::path::Path;
 
 /// Say why a capability is turned on, why a resource is applied, or what a rule means
@@ -44,7 +44,7 @@ impl Arguments {
             None => {
                 let description = context.description(&self.subject.cluster())?;
                 let payloads = context.open(self.from.into_iter().chain(self.to), &self.subject)?;
-                explain::in_payloads(name, &Journey::judges(&payloads), &description)?
+                explain::in_payloads(name, &Hop::along(&payloads), &description)?
             }
         };
         context.report(&report, &self.output, None)

@@ -1,10 +1,10 @@
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::command::Journey;
 use crate::command::exposure::{ExposuresReport, exposure};
 use crate::command::fleet::FleetReport;
 use crate::common::Result;
 use crate::input::cluster;
+use crate::model::cvo::{Hop, Journey};
 use std::path::PathBuf;
 
 /// Show which clusters, out of all or out of a fleet, gain which capability
@@ -41,11 +41,11 @@ impl Arguments {
             .into_iter()
             .map(cluster::read_fleet)
             .collect::<Result<Vec<_>>>()?;
-        let judges = Journey::judges(&context.open([self.from, self.to], &self.subject)?);
-        let journey = Journey::new(&judges, &description)?;
+        let hops = Hop::along(&context.open([self.from, self.to], &self.subject)?);
+        let journey = Journey::new(&hops, &description)?;
         let fleet = (!clusters.is_empty()).then(|| {
             FleetReport::new(
-                &judges,
+                &hops,
                 &description,
                 clusters.into_iter().flatten().collect(),
             )

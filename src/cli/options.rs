@@ -2,8 +2,8 @@
 
 use super::cluster_flags::ClusterFlags;
 use super::image_flags::ImageFlags;
-use crate::analysis::lint::finding::Level;
-use crate::analysis::lint::{LintPolicy, config};
+use crate::analysis::lint::Level;
+use crate::analysis::lint::{LintPolicy, policy};
 use crate::common::{Error, Result};
 use crate::input::cluster::Flags;
 use crate::input::source::Access;
@@ -76,7 +76,7 @@ impl ConfigFlag {
     pub fn path(&self) -> &Path {
         self.config
             .as_deref()
-            .unwrap_or(Path::new(config::DEFAULT_PATH))
+            .unwrap_or(Path::new(policy::DEFAULT_PATH))
     }
 
     pub fn read(&self) -> Result<LintPolicy> {

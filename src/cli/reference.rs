@@ -60,7 +60,7 @@ impl Schema {
                 written.into_root_schema_for::<command::extract::ExtractReport>()
             }
             SchemaName::Scenario => read.into_root_schema_for::<scenario::Scenario>(),
-            SchemaName::LintPolicy => read.into_root_schema_for::<lint::config::ConfigFile>(),
+            SchemaName::LintPolicy => read.into_root_schema_for::<lint::policy::ConfigFile>(),
             SchemaName::Owners => read.into_root_schema_for::<drift::Owners>(),
         })?)
     }

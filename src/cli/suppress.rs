@@ -1,7 +1,7 @@
 use super::options::{ConfigFlag, Subject, Target};
 use super::{Context, Exit};
-use crate::analysis::lint::LintPolicy;
-use crate::command::lint::{Judgement, Showing};
+use crate::analysis::lint::{LintPolicy, Linter, RuleSet};
+use crate::command::lint::target_findings;
 use crate::common::{Error, Result, files, words};
 
 /// Write today's findings into the configuration file, so that only new ones show
@@ -37,9 +37,8 @@ impl Arguments {
             LintPolicy::default()
         };
         let journey = context.journey(self.target.names(), &self.subject)?;
-        let findings = Judgement::new(&journey, 0, &config, Showing::All)?
-            .sifted
-            .findings;
+        let linter = Linter::new(&journey.first().hop, RuleSet::NEWEST);
+        let findings = target_findings(&journey, &linter, &config)?.shown;
         if !findings.is_empty() {
             let (text, is_intact) = config.suppressing(&findings, &self.reason)?;
             if !is_intact {

@@ -1,7 +1,7 @@
 use super::image_flags::ImageFlags;
 use super::options::Output;
 use super::{Context, Exit};
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
 use crate::command::scenario;
 use crate::command::test::TestReport;
 use crate::common::Result;

@@ -1,6 +1,6 @@
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
 use crate::command::webhooks::{self, WebhooksReport};
 use crate::common::{Error, Result};
 use crate::input::bundle::Bundle;
@@ -52,6 +52,7 @@ impl Arguments {
                 &olm,
                 cert_dir,
                 &config,
+                crate::analysis::lint::RuleSet::NEWEST,
             )
         } else {
             if self.release.is_some() {
@@ -65,7 +66,7 @@ impl Arguments {
                 &context.journey([self.source], &self.subject)?,
                 cert_dir,
                 &config,
-            )
+            )?
         };
         context.report(&report, &self.output, self.fail_on.level())
     }

@@ -1,14 +1,13 @@
 //! Gains and exposures, with the manifests that cause them.
 
-use crate::analysis::lint::finding::Condition;
-use crate::analysis::lint::{Judge, Judged, Sifted, implicit_capability};
+use crate::analysis::lint::{Clusters, Condition, Findings, Scope};
 use crate::common::Place;
 use crate::common::release::{Baseline, Capabilities, Capability, FeatureSet, Profile};
 use crate::common::resource::ResourceId;
 use crate::common::{Result, words};
 use crate::input::cluster::{Cluster, Flags};
 use crate::input::payload::annotation;
-use crate::model::cvo::{self, Cause, Exposure, Gain, Leg, Trigger};
+use crate::model::cvo::{self, Cause, Exposure, Gain, Hop, Leg, Trigger};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -61,17 +60,19 @@ pub struct GainReport {
 }
 
 impl GainReport {
-    pub fn new(gain: &Gain, judge: &Judge, step: &Leg, cluster: &Cluster) -> Self {
-        let (before, after) = (step.running_before(cluster), step.running_after(cluster));
-        let brought =
-            implicit_capability::brought_by(&gain.capability, after.enabled, after.loaded);
+    pub fn new(gain: &Gain, leg: &Leg, cluster: &Cluster) -> Self {
+        let (before, after) = (leg.running_before(cluster), leg.running_after(cluster));
+        let brought = after
+            .loaded
+            .brought_by(&gain.capability, after.enabled)
+            .into_iter();
         let new = brought.filter(|task| after.applies(task) && before.object(&task.id).is_none());
         Self {
             capability: gain.capability.clone(),
             cause: gain.cause,
             bug: gain.cause.is_bug(),
-            implicit: step.after.implicit.contains(&gain.capability),
-            hop: judge.hop.to_string(),
+            implicit: leg.after.implicit.contains(&gain.capability),
+            hop: leg.hop.to_string(),
             resources: trigger_reports(&gain.triggers),
             brings: Vec::from_iter(new.map(|task| task.id.clone()).collect::<BTreeSet<_>>()),
         }
@@ -102,20 +103,20 @@ pub struct ExposureReport {
 
 impl ExposureReport {
     /// For all clusters of the outgoing release, as far as `cluster` narrows them. Bugs come first.
-    pub fn all(judge: &Judge, cluster: &Cluster) -> Result<Vec<Self>> {
-        let judged = Judged::for_exposure(cluster, &judge.hop);
-        let transitions = judged
-            .settings
+    pub fn all(hop: &Hop, cluster: &Cluster) -> Result<Vec<Self>> {
+        let scope = Scope::of_outgoing(cluster, hop);
+        let transitions = scope
+            .configurations
             .iter()
-            .map(|setting| judge.hop.transition(setting))
+            .map(|configuration| hop.transition(configuration))
             .collect::<Result<Vec<_>>>()?;
         Ok(cvo::exposures(&transitions)
             .into_iter()
-            .map(|exposure| Self::new(exposure, judge, &judged))
+            .map(|exposure| Self::new(exposure, hop, &scope))
             .collect())
     }
 
-    fn new(exposure: Exposure, judge: &Judge, judged: &Judged) -> Self {
+    fn new(exposure: Exposure, hop: &Hop, scope: &Scope) -> Self {
         let Exposure {
             capability,
             requires,
@@ -143,7 +144,7 @@ impl ExposureReport {
                 .first()
                 .filter(|first| **first != FeatureSet::default())
                 .map(ToString::to_string),
-            feature_gates: judged.settings.first().and_then(|all| {
+            feature_gates: scope.configurations.first().and_then(|all| {
                 Some(
                     all.gates
                         .exact
@@ -153,14 +154,14 @@ impl ExposureReport {
                         .collect(),
                 )
             }),
-            exclude: judged
-                .settings
+            exclude: scope
+                .configurations
                 .first()
                 .map(|all| all.exclusion.clone())
                 .filter(|name| !name.is_empty()),
             ..Flags::default()
         };
-        let [from, to] = [&judge.hop.from, &judge.hop.to].map(|payload| &payload.origin);
+        let [from, to] = [&hop.from, &hop.to].map(|payload| &payload.origin);
         let overlays = to
             .overlays
             .iter()
@@ -170,13 +171,15 @@ impl ExposureReport {
             .chain(overlays);
         let arguments = words::joined(arguments.map(|word| words::shell_word(&word)), " ");
         Self {
-            clusters: judged
-                .scope
-                .describe(pairs.map(|(profile, set)| (profile, set, &condition))),
+            clusters: scope.describe(pairs.map(|(profile, feature_set)| Clusters {
+                profile,
+                feature_set,
+                condition: &condition,
+            })),
             explain: format!("cvosim explain {arguments} {smallest}"),
             smallest_cluster: smallest.to_string(),
             resources: trigger_reports(&triggers),
-            hop: judge.hop.to_string(),
+            hop: hop.to_string(),
             bug: cause.is_bug(),
             capability,
             requires,
@@ -198,15 +201,21 @@ enum Reason {
 }
 
 impl Reason {
-    fn of(capability: &Capability, cause: Cause, sifted: &Sifted) -> Self {
-        let own = sifted
-            .findings
+    fn of(capability: &Capability, cause: Cause, findings: &Findings) -> Self {
+        let shown = findings
+            .shown
             .iter()
-            .filter(|f| f.rule == implicit_capability::RULE.name && f.about == **capability);
-        match own.map(|finding| finding.is_aside).min() {
+            .filter(|finding| finding.enables(capability));
+        match shown.map(|finding| finding.is_informational).min() {
             _ if !cause.is_bug() => Self::Intended,
             Some(true) => Self::BugIfForced,
-            None if sifted.suppressed > 0 => Self::SuppressedBug,
+            None if findings
+                .suppressed
+                .iter()
+                .any(|finding| finding.enables(capability)) =>
+            {
+                Self::SuppressedBug
+            }
             _ => Self::Bug,
         }
     }
@@ -225,10 +234,10 @@ impl Reason {
 pub fn sentence<'a>(
     verb: &str,
     implicit: impl Iterator<Item = (&'a Capability, Cause)>,
-    sifted: &Sifted,
+    findings: &Findings,
 ) -> String {
     let mut reasons: Vec<_> = implicit
-        .map(|(name, cause)| (Reason::of(name, cause, sifted), name))
+        .map(|(name, cause)| (Reason::of(name, cause, findings), name))
         .collect();
     reasons.sort();
     let mut seen = BTreeSet::new();

@@ -1,12 +1,12 @@
-use super::lint::{Judgement, Showing, unused_suppressions};
+use super::lint::{unused_suppressions, update_findings};
 use super::plan::{self, Stage};
 use super::{ExposureReport, GainReport, Head, Journey, capabilities};
 use crate::analysis::diff::{
     self, Change, Comparer, Filter, ImageChange, Move, OrderChanges, Preparation, ResourceChange,
     Routine, Topic,
 };
-use crate::analysis::lint::finding::{Finding, Scope};
-use crate::analysis::lint::{LintPolicy, Sifted, refused_update};
+use crate::analysis::lint::{Finding, Scope};
+use crate::analysis::lint::{Findings, LintPolicy, Linter};
 use crate::common::resource::ResourceId;
 use crate::common::{Error, Result, words};
 use crate::model::cvo::{self, CapabilityState, Running};
@@ -26,7 +26,7 @@ pub struct DiffReport {
     pub capabilities: CapabilityChanges,
     pub exposures: Vec<ExposureReport>,
     #[serde(flatten)]
-    pub sifted: Sifted,
+    pub findings: Findings,
     pub preparation: Preparation,
     pub filter: Filter,
     pub summary: Summary,
@@ -185,39 +185,43 @@ impl DiffReport {
     }
 }
 
-pub fn diff(journey: &Journey, config: &LintPolicy, filter: &Filter) -> Result<DiffReport> {
+pub fn diff(
+    journey: &Journey,
+    linters: &[Linter],
+    policy: &LintPolicy,
+    filter: &Filter,
+) -> Result<DiffReport> {
     let (cluster, states) = (&journey.cluster, journey.states());
-    let ((first_judge, first), (last_judge, last)) = (journey.first(), journey.last());
+    let (first, last) = (journey.first(), journey.last());
     check_filter(filter, &states)?;
-    let is_single = journey.hops.len() == 1;
-    let net_comparer =
-        (!is_single).then(|| Comparer::new(&first_judge.hop.from, &last_judge.hop.to));
+    let is_single = journey.legs.len() == 1;
+    let net_comparer = (!is_single).then(|| Comparer::new(&first.hop.from, &last.hop.to));
     let (resources, moves) = diff::resource_changes(
         &states,
-        net_comparer.as_ref().unwrap_or(&first_judge.comparer),
+        net_comparer.as_ref().unwrap_or(&linters[0].comparer),
         filter,
     );
     let summary = Summary::of(&resources);
 
-    let (mut hops, mut judgements, mut exposures, mut sifted) =
-        (Vec::new(), Vec::new(), Vec::new(), Sifted::default());
-    for (number, (judge, step)) in journey.hops.iter().enumerate() {
-        let mut judgement = Judgement::new(journey, number, config, Showing::Update)?;
-        let own = std::mem::take(&mut judgement.sifted);
-        let own_exposures = ExposureReport::all(judge, cluster)?;
+    let mut hops = Vec::new();
+    let mut exposures = Vec::new();
+    let mut findings = Findings::default();
+    for (number, (linter, step)) in linters.iter().zip(&journey.legs).enumerate() {
+        let own = update_findings(journey, number, linter, policy)?;
+        let own_exposures = ExposureReport::all(&linter.hop, cluster)?;
         let gained: Vec<_> = step
             .gains
             .iter()
-            .map(|gain| GainReport::new(gain, judge, step, cluster))
+            .map(|gain| GainReport::new(gain, step, cluster))
             .collect();
         let changes = || {
             Counts::of(
-                &diff::resource_changes(&states[number..number + 2], &judge.comparer, filter).0,
+                &diff::resource_changes(&states[number..number + 2], &linter.comparer, filter).0,
             )
         };
         hops.push(HopReport {
-            from: judge.hop.from.version.to_string(),
-            to: judge.hop.to.version.to_string(),
+            from: linter.hop.from.version.to_string(),
+            to: linter.hop.to.version.to_string(),
             verdict: verdict(journey, &own, &gained, &own_exposures),
             capabilities: CapabilityChanges {
                 before: step.before.clone(),
@@ -226,26 +230,16 @@ pub fn diff(journey: &Journey, config: &LintPolicy, filter: &Filter) -> Result<D
             },
             counts: if is_single { summary.counts } else { changes() },
         });
-        let hop = (!is_single).then(|| judge.hop.to_string());
-        sifted
-            .findings
-            .extend(own.findings.into_iter().map(|finding| Finding {
-                hop: hop.clone(),
-                ..finding
-            }));
-        sifted.suppressed += own.suppressed;
-        sifted.inherited = if number == 0 {
-            own.inherited
-        } else {
-            sifted.inherited
-        };
+        if number == 0 {
+            findings.inherited = own.inherited;
+        }
+        match is_single {
+            true => findings.extend(own),
+            false => findings.extend_by_hop(&linter.hop.to_string(), own),
+        }
         exposures.extend(own_exposures);
-        judgements.push(judgement);
     }
-    sifted
-        .findings
-        .extend(unused_suppressions(journey, &judgements, config)?);
-    Finding::sort(&mut sifted.findings);
+    findings.extend(unused_suppressions(journey, linters, policy)?);
 
     let gained: Vec<GainReport> = hops
         .iter()
@@ -258,18 +252,19 @@ pub fn diff(journey: &Journey, config: &LintPolicy, filter: &Filter) -> Result<D
     let unfiltered = (!filter.is_empty()).then(|| {
         diff::resource_changes(
             &states,
-            net_comparer.as_ref().unwrap_or(&first_judge.comparer),
+            net_comparer.as_ref().unwrap_or(&linters[0].comparer),
             &Filter::default(),
         )
         .0
     });
     Ok(DiffReport {
-        head: journey.head("diff", verdict(journey, &sifted, &gained, &exposures)),
+        head: Head::of(
+            journey,
+            "diff",
+            verdict(journey, &findings, &gained, &exposures),
+        ),
         described: cluster.is_described,
-        scope: judgements
-            .pop()
-            .map(|judgement| judgement.judged.scope)
-            .unwrap_or_default(),
+        scope: Scope::of_target(cluster, &last.hop),
         capabilities: CapabilityChanges {
             before: first.before.clone(),
             after: last.after.clone(),
@@ -277,11 +272,11 @@ pub fn diff(journey: &Journey, config: &LintPolicy, filter: &Filter) -> Result<D
         },
         preparation: Preparation::new(&states, unfiltered.as_ref().unwrap_or(&resources)),
         filter: filter.clone(),
-        images: diff::image_changes(&first_judge.hop.from, &last_judge.hop.to),
+        images: diff::image_changes(&first.hop.from, &last.hop.to),
         order: OrderChanges::between(&first.transition.before, &last.transition.after),
         stages: plan::stages(arrived, order, &cvo::outcomes(arrived, order, |_| false)),
         exposures,
-        sifted,
+        findings,
         summary,
         resources,
         moves,
@@ -291,7 +286,7 @@ pub fn diff(journey: &Journey, config: &LintPolicy, filter: &Filter) -> Result<D
 
 fn verdict(
     journey: &Journey,
-    sifted: &Sifted,
+    findings: &Findings,
     gained: &[GainReport],
     exposures: &[ExposureReport],
 ) -> String {
@@ -302,7 +297,7 @@ fn verdict(
                 .iter()
                 .filter(|gain| gain.implicit)
                 .map(|gain| (&gain.capability, gain.cause)),
-            sifted,
+            findings,
         )
     } else {
         capabilities::sentence(
@@ -310,19 +305,17 @@ fn verdict(
             exposures
                 .iter()
                 .map(|exposure| (&exposure.capability, exposure.cause)),
-            sifted,
+            findings,
         )
     };
-    let is_refusal =
-        |finding: &Finding| finding.rule == refused_update::RULE.name && !finding.is_aside;
-    let refused = if sifted.findings.iter().any(is_refusal) {
+    let refused = if findings.shown.iter().any(Finding::refuses_update) {
         "; the operator refuses it; if forced, it"
     } else {
         ";"
     };
     format!(
         "{}{refused} {capabilities}",
-        Finding::tally(&sifted.findings)
+        Finding::tally(&findings.shown)
     )
 }
 

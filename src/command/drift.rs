@@ -2,7 +2,7 @@
 
 use super::{Head, Journey};
 use crate::analysis::drift::{Drift, Drifts, Dump, Fate, Owner};
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
 use crate::common::words;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -42,7 +42,7 @@ pub fn level_of(fate: Fate) -> Level {
 /// Compares a dump with the last payload of a journey.
 pub fn drift(journey: &Journey, dump: &Dump, owners: &[Owner]) -> DriftReport {
     let drifts = Drifts::find(journey.arrived(), dump, owners);
-    let mut head = journey.head("drift", verdict(&drifts));
+    let mut head = Head::of(journey, "drift", verdict(&drifts));
     head.warnings.extend(dump.warnings.iter().cloned());
     head.warnings
         .extend(owners.iter().flat_map(Owner::warnings));

@@ -1,7 +1,7 @@
 use super::fleet::FleetReport;
 use super::{ExposureReport, Head, Journey, capabilities};
-use crate::analysis::lint::finding::{Finding, Level, Scope};
-use crate::analysis::lint::{Audience, Judged, LintPolicy, implicit_capability};
+use crate::analysis::lint::{DescribedCluster, Effect, LintPolicy, Linter, Pipeline};
+use crate::analysis::lint::{Finding, Scope};
 use crate::common::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,7 +12,7 @@ pub struct ExposuresReport {
     pub head: Head,
     pub scope: Scope,
     pub exposures: Vec<ExposureReport>,
-    /// Those of implicit-capability. With a fleet, one that bites none of its clusters is a note.
+    /// Those of implicit-capability. With a fleet, one that affects none of its clusters is a note.
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fleet: Option<FleetReport>,
@@ -23,40 +23,24 @@ pub fn exposure(
     config: &LintPolicy,
     fleet: Option<FleetReport>,
 ) -> Result<ExposuresReport> {
-    let ((judge, step), cluster) = (journey.first(), &journey.cluster);
-    let exposures = ExposureReport::all(judge, cluster)?;
-    let judged = Judged::for_exposure(cluster, &judge.hop).including(&cluster.configuration);
-    let all = judge.findings(&judged)?;
-    let own = all
-        .iter()
-        .filter(|finding| finding.rule == implicit_capability::RULE.name);
-    let sifted = Audience {
-        config,
-        judged: &judged,
-        cluster,
-        step,
-    }
-    .sift(own, &[]);
+    let (leg, cluster) = (journey.first(), &journey.cluster);
+    let exposures = ExposureReport::all(&leg.hop, cluster)?;
+    let scope = Scope::of_outgoing(cluster, &leg.hop).including(cluster, &leg.hop);
+    let gained_by_fleet = fleet.as_ref().map(FleetReport::gained_by_a_bug);
+    let pipeline = Pipeline {
+        cluster: DescribedCluster::new(cluster, leg, &scope),
+        gained_by_fleet: gained_by_fleet.as_ref(),
+        ..Pipeline::new(config)
+    };
+    let findings =
+        pipeline.run(&*Linter::for_effect(&leg.hop, Effect::EnablesCapability).findings(&scope)?);
     let in_general = capabilities::sentence(
         "can turn",
         exposures.iter().map(|one| (&one.capability, one.cause)),
-        &sifted,
+        &findings,
     );
-    let mut findings = sifted.findings;
-    if let Some(fleet) = &fleet {
-        let is_gained = |finding: &Finding| {
-            fleet
-                .gains
-                .iter()
-                .any(|gain| gain.cause.is_bug() && *gain.capability == finding.about)
-        };
-        findings
-            .iter_mut()
-            .filter(|finding| !is_gained(finding))
-            .for_each(|finding| finding.level = Level::Note);
-    }
-    Finding::sort(&mut findings);
-    let mut head = journey.head(
+    let mut head = Head::of(
+        journey,
         "exposure",
         fleet.as_ref().map_or(in_general, FleetReport::verdict),
     );
@@ -64,9 +48,9 @@ pub fn exposure(
         .extend(fleet.iter().flat_map(FleetReport::warnings));
     Ok(ExposuresReport {
         head,
-        scope: judged.scope,
+        scope,
         exposures,
-        findings,
+        findings: findings.shown,
         fleet,
     })
 }

@@ -68,8 +68,8 @@ pub fn extract(journey: &Journey, only_credentials: bool, folder: &str) -> Extra
             "manifest"
         },
     );
-    let (judge, step) = journey.last();
-    let occasion = if judge.compares {
+    let leg = journey.last();
+    let occasion = if leg.hop.has_outgoing {
         "after the update"
     } else {
         "a new install"
@@ -78,7 +78,7 @@ pub fn extract(journey: &Journey, only_credentials: bool, folder: &str) -> Extra
         "wrote {number} in {} to {folder}, for {occasion}",
         words::count(files.len(), "file")
     );
-    let mut head = journey.head("extract", verdict);
+    let mut head = Head::of(journey, "extract", verdict);
     if files
         .iter()
         .any(|file| file.text.contains(RELEASE_IMAGE_PLACEHOLDER))
@@ -87,11 +87,11 @@ pub fn extract(journey: &Journey, only_credentials: bool, folder: &str) -> Extra
             "the payload has no pull spec, so the operator's own image is written {RELEASE_IMAGE_PLACEHOLDER}"
         ));
     }
-    let gained = step
+    let gained = leg
         .gains
         .iter()
-        .filter(|_| judge.compares)
-        .map(|gain| GainReport::new(gain, judge, step, &journey.cluster));
+        .filter(|_| leg.hop.has_outgoing)
+        .map(|gain| GainReport::new(gain, leg, &journey.cluster));
     ExtractReport {
         head,
         gained: gained.collect(),

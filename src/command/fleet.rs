@@ -1,11 +1,11 @@
 //! Which of many clusters gain what.
 
 use super::Journey;
-use crate::analysis::lint::Judge;
 use crate::common::release::Capability;
 use crate::common::{Error, Result, words};
 use crate::input::cluster::Description;
 use crate::model::cvo::Cause;
+use crate::model::cvo::Hop;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -47,20 +47,15 @@ pub struct FleetCluster {
 impl FleetReport {
     /// Each cluster goes through the same step as in `diff`. What `flags` say holds for all.
     pub fn new(
-        judges: &[Arc<Judge>],
+        hops: &[Arc<Hop>],
         flags: &Description,
         fleet: Vec<(String, Description)>,
     ) -> Result<Self> {
-        let from = judges
-            .first()
-            .map(|judge| judge.hop.from.version.to_string());
+        let from = hops.first().map(|hop| hop.from.version.to_string());
         let judge = |(source, description): (String, Description)| {
             let description = flags.clone().or(description);
-            let journey = Journey::new(judges, &description);
-            let steps = journey
-                .iter()
-                .flat_map(|journey| &journey.hops)
-                .map(|(_, step)| step);
+            let journey = Journey::new(hops, &description);
+            let steps = journey.iter().flat_map(|journey| &journey.legs);
             let gains = steps.flat_map(|step| {
                 step.gains
                     .iter()
@@ -106,6 +101,12 @@ impl FleetReport {
             gains: gains.into_iter().map(gain).collect(),
             clusters,
         })
+    }
+
+    /// Returns the capabilities that any cluster gains by a bug.
+    pub fn gained_by_a_bug(&self) -> crate::common::release::Capabilities {
+        let bugs = self.gains.iter().filter(|gain| gain.cause.is_bug());
+        bugs.map(|gain| gain.capability.clone()).collect()
     }
 
     pub fn verdict(&self) -> String {

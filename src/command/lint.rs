@@ -1,110 +1,110 @@
-use super::{Head, Journey};
-use crate::analysis::lint::finding::{Finding, Scope};
-use crate::analysis::lint::{Audience, Judge, Judged, LintPolicy, Sifted};
+//! `lint`, and the findings of a journey, which `diff` and `suppress` report too.
+
+use super::Head;
+use crate::analysis::lint::{
+    self, Checked, DescribedCluster, Earlier, Finding, Findings, LintPolicy, Linter, Pipeline,
+    RuleSet, Scope,
+};
 use crate::common::Result;
+use crate::model::cvo::{Hop, Journey};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::sync::Arc;
 
+/// This is the answer of `lint`.
 #[derive(Serialize, JsonSchema)]
 pub struct LintReport {
     #[serde(flatten)]
     pub head: Head,
-    /// What was judged.
+    /// The profiles and feature sets that were checked.
     pub scope: Scope,
     #[serde(flatten)]
-    pub sifted: Sifted,
+    pub findings: Findings,
 }
 
-/// What the rules find in one hop.
-pub struct Judgement {
-    pub judged: Judged,
-    /// Before any is suppressed or found to be old.
-    pub all: Arc<Vec<Finding>>,
-    pub sifted: Sifted,
+/// Reports all that is wrong with the journey's target, for every cluster.
+pub fn lint(journey: &Journey, policy: &LintPolicy) -> Result<LintReport> {
+    let linter = Linter::new(&journey.first().hop, RuleSet::NEWEST);
+    let mut findings = target_findings(journey, &linter, policy)?;
+    findings.extend(unused_suppressions(
+        journey,
+        std::slice::from_ref(&linter),
+        policy,
+    )?);
+    Ok(LintReport {
+        head: Head::of(journey, "lint", Finding::tally(&findings.shown)),
+        scope: Scope::of_target(&journey.cluster, &linter.hop),
+        findings,
+    })
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Showing {
-    All,
-    /// What the update brings in, and what the outgoing operator says to it.
-    Update,
+/// Returns all findings of the first hop's target, whether or not the outgoing release had them.
+pub fn target_findings(
+    journey: &Journey,
+    linter: &Linter,
+    policy: &LintPolicy,
+) -> Result<Findings> {
+    let scope = Scope::of_target(&journey.cluster, &linter.hop);
+    let pipeline = Pipeline {
+        cluster: DescribedCluster::new(&journey.cluster, journey.first(), &scope),
+        ..Pipeline::new(policy)
+    };
+    Ok(pipeline.run(&*linter.findings(&scope)?))
 }
 
-impl Judgement {
-    pub fn new(
-        journey: &Journey,
-        hop: usize,
-        config: &LintPolicy,
-        showing: Showing,
-    ) -> Result<Self> {
-        let ((judge, step), cluster) = (&journey.hops[hop], &journey.cluster);
-        let judged = Judged::new(cluster, &judge.hop.to.release.feature_sets)
-            .including(&cluster.configuration);
-        let is_update = showing == Showing::Update && judge.compares;
-        let all = judge.findings(&judged)?;
-        let old = if is_update {
-            judge.outgoing_findings(&judged)?
-        } else {
-            Arc::default()
-        };
-        let refusals = if is_update {
-            journey.preconditions(hop)
-        } else {
-            Vec::new()
-        };
-        let mut sifted = Audience {
-            config,
-            judged: &judged,
-            cluster,
-            step,
-        }
-        .sift(all.iter().chain(&refusals), &old);
-        Finding::sort(&mut sifted.findings);
-        Ok(Self {
-            judged,
-            all,
-            sifted,
-        })
+/// Returns what one hop brings in, and what its outgoing operator says to the update. For a payload
+/// that was given alone, that is all its findings.
+pub fn update_findings(
+    journey: &Journey,
+    hop: usize,
+    linter: &Linter,
+    policy: &LintPolicy,
+) -> Result<Findings> {
+    if !linter.hop.has_outgoing {
+        return target_findings(journey, linter, policy);
     }
+    let scope = Scope::of_target(&journey.cluster, &linter.hop);
+    let of_target = linter.findings(&scope)?;
+    let of_outgoing = linter.outgoing_findings(&scope)?;
+    let of_preconditions = lint::precondition_findings(journey, hop, linter.rule_set);
+    let pipeline = Pipeline {
+        earlier: Some(&Earlier::new(&*of_outgoing, &linter.hop.from.release)),
+        cluster: DescribedCluster::new(&journey.cluster, &journey.legs[hop], &scope),
+        ..Pipeline::new(policy)
+    };
+    Ok(pipeline.run(of_target.iter().chain(&of_preconditions)))
 }
 
-/// The suppressions that match nothing. A narrowed judgement cannot tell.
+/// Returns a finding for each suppression that matches nothing on any hop. Where flags narrow the
+/// profiles or feature sets, that cannot be told.
 pub fn unused_suppressions(
     journey: &Journey,
-    judgements: &[Judgement],
-    config: &LintPolicy,
-) -> Result<Vec<Finding>> {
-    if journey.cluster.only_profile.is_some() || journey.cluster.only_feature_set.is_some() {
-        return Ok(Vec::new());
-    }
-    let (judge, found) = (
-        &journey.last().0,
-        judgements.iter().flat_map(|judgement| judgement.all.iter()),
-    );
-    let unused = config.unused(found.clone(), judge.compares);
-    let Some(last) = judgements
-        .last()
-        .filter(|_| judge.compares && !unused.is_empty())
-    else {
-        return Ok(unused);
+    linters: &[Linter],
+    policy: &LintPolicy,
+) -> Result<Findings> {
+    let cluster = &journey.cluster;
+    let is_narrowed = cluster.only_profile.is_some() || cluster.only_feature_set.is_some();
+    let Some(last) = linters.last().filter(|_| !is_narrowed) else {
+        return Ok(Findings::default());
     };
-    // One file serves `diff` and `lint`, and the target alone has findings that the update to it has not.
-    let alone = Judge::new(None, &judge.hop.to).findings(&last.judged)?;
-    Ok(config.unused(found.chain(alone.iter()), true))
-}
-
-pub fn lint(journey: &Journey, config: &LintPolicy) -> Result<LintReport> {
-    let judgement = Judgement::new(journey, 0, config, Showing::All)?;
-    let unused = unused_suppressions(journey, std::slice::from_ref(&judgement), config)?;
-    let Judgement {
-        judged, mut sifted, ..
-    } = judgement;
-    sifted.findings.extend(unused);
-    Finding::sort(&mut sifted.findings);
-    Ok(LintReport {
-        head: journey.head("lint", Finding::tally(&sifted.findings)),
-        scope: judged.scope,
-        sifted,
-    })
+    let checked = Checked {
+        rule_set: last.rule_set,
+        an_update: last.hop.has_outgoing,
+    };
+    let mut of_hops = Vec::new();
+    for linter in linters {
+        of_hops.push(linter.findings(&Scope::of_target(cluster, &linter.hop))?);
+    }
+    let mut found: Vec<&Finding> = of_hops
+        .iter()
+        .flat_map(|findings| findings.iter())
+        .collect();
+    let mut unused = policy.unused(&found, checked);
+    if checked.an_update && !unused.is_empty() {
+        // One file serves `diff` and `lint`, and the target alone has findings that the update lacks.
+        let alone = Linter::new(&Hop::alone(&last.hop.to), last.rule_set);
+        let of_target_alone = alone.findings(&Scope::of_target(cluster, &last.hop))?;
+        found.extend(of_target_alone.iter());
+        unused = policy.unused(&found, checked);
+    }
+    Ok(Pipeline::new(policy).run(&lint::suppression_findings(&unused, last.rule_set)))
 }

@@ -7,7 +7,6 @@ pub mod explain;
 pub mod exposure;
 pub mod extract;
 pub mod fleet;
-mod journey;
 pub mod lint;
 pub mod plan;
 pub mod scenario;
@@ -15,10 +14,10 @@ pub mod test;
 pub mod webhooks;
 
 pub use capabilities::{ExposureReport, GainReport, TriggerReport};
-pub use journey::Journey;
 
 use crate::input::cluster::{Cluster, ClusterValue};
 use crate::input::payload::Payload;
+use crate::model::cvo::Journey;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -51,6 +50,17 @@ pub struct PayloadInfo {
 }
 
 impl Head {
+    /// Makes the head of a report on a journey. The verdict starts with the versions along the way.
+    pub fn of(journey: &Journey, command: &'static str, verdict: impl std::fmt::Display) -> Self {
+        let verdict = format!("{}: {verdict}", journey.title());
+        Self::new(
+            command,
+            verdict,
+            &journey.payloads(),
+            Some(&journey.cluster),
+        )
+    }
+
     pub fn new(
         command: &'static str,
         verdict: String,

@@ -1,6 +1,6 @@
 use super::{Head, Journey};
-use crate::analysis::lint::LintPolicy;
-use crate::analysis::lint::finding::Finding;
+use crate::analysis::lint::Finding;
+use crate::analysis::lint::{self, LintPolicy, Pipeline, RuleSet};
 use crate::common::resource::ResourceId;
 use crate::common::{Error, Result, words};
 use crate::model::cvo::{self, Mode, Outcome, Running, Standing, Task, TaskGraph};
@@ -196,10 +196,12 @@ pub fn plan(
             number(Outcome::Skipped)
         ),
     };
-    let mut head = journey.head("plan", verdict);
+    let mut head = Head::of(journey, "plan", verdict);
     head.warnings.extend(warnings);
     let findings = if mode == Mode::Update {
-        config.applied_to(journey.preconditions(0))
+        Pipeline::new(config)
+            .run(&lint::precondition_findings(journey, 0, RuleSet::NEWEST))
+            .shown
     } else {
         Vec::new()
     };

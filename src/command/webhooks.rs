@@ -1,8 +1,10 @@
 use super::{Head, Journey};
-use crate::analysis::lint::finding::Finding;
-use crate::analysis::lint::{LintPolicy, bundle_install, webhook_wiring};
+use crate::analysis::lint::Finding;
+use crate::analysis::lint::{
+    self, DescribedCluster, Effect, LintPolicy, Linter, Pipeline, RuleSet, Scope,
+};
 use crate::common::release::Release;
-use crate::common::words;
+use crate::common::{Result, words};
 use crate::input::bundle::Bundle;
 use crate::model::olm::Install;
 use crate::model::olm::Olm;
@@ -55,32 +57,49 @@ fn tally(webhooks: &[Wiring]) -> String {
 pub fn of_payload(
     journey: &Journey,
     cert_dir: Option<&str>,
-    config: &LintPolicy,
-) -> WebhooksReport {
+    policy: &LintPolicy,
+) -> Result<WebhooksReport> {
     let running = journey.arrived();
-    let mut world = World::new(running.objects().map(|task| (&task.id, &task.object)));
-    world.cert_dir = cert_dir;
-    let (mut webhooks, mut findings) = (Vec::new(), Vec::new());
+    let world = World::new(running.objects().map(|task| (&task.id, &task.object)));
+    let mut webhooks = Vec::new();
     for task in running.objects() {
-        for call in Call::all_in(&task.id, &task.object) {
-            let wiring = world.trace(&call);
-            findings.extend(webhook_wiring::finding(task, &call, &wiring));
-            webhooks.push(wiring);
-        }
+        let calls = Call::all_in(&task.id, &task.object);
+        webhooks.extend(calls.iter().map(|call| world.trace(call, cert_dir)));
     }
-    let (head, findings) = (
-        journey.head("webhooks", tally(&webhooks)),
-        config.applied_to(findings),
-    );
-    WebhooksReport {
-        head,
+    Ok(WebhooksReport {
+        head: Head::of(journey, "webhooks", tally(&webhooks)),
         phase: None,
         release: None,
         phases: Vec::new(),
         assumptions: Vec::new(),
         webhooks,
-        findings,
-    }
+        findings: wiring_findings(journey, cert_dir, policy)?,
+    })
+}
+
+/// Returns those of `lint`'s findings on webhooks that affect this cluster.
+fn wiring_findings(
+    journey: &Journey,
+    cert_dir: Option<&str>,
+    policy: &LintPolicy,
+) -> Result<Vec<Finding>> {
+    let leg = journey.last();
+    let scope = Scope::of_target(&journey.cluster, &leg.hop);
+    let cluster = DescribedCluster {
+        cluster: &journey.cluster,
+        leg,
+        scope: &scope,
+    };
+    let linter = Linter::for_effect(&leg.hop, Effect::BreaksWebhook).with_cert_dir(cert_dir);
+    let all = linter.findings(&scope)?;
+    let here = all.iter().filter(|finding| {
+        let is_applied = finding
+            .id
+            .as_ref()
+            .is_some_and(|id| journey.arrived().object(id).is_some());
+        is_applied && cluster.level_of(finding).is_some()
+    });
+    Ok(Pipeline::new(policy).run(here).shown)
 }
 
 pub fn of_bundle(
@@ -88,6 +107,7 @@ pub fn of_bundle(
     olm: &Olm,
     cert_dir: Option<&str>,
     config: &LintPolicy,
+    rule_set: RuleSet,
 ) -> WebhooksReport {
     let install = Install::simulate(bundle, olm, cert_dir);
     let mut assumptions = vec![
@@ -113,7 +133,9 @@ pub fn of_bundle(
             warnings: Vec::from_iter(Release::newer_than_known(&olm.version)),
             ..Head::new("webhooks", verdict, &[], None)
         },
-        findings: config.applied_to(bundle_install::findings(bundle, &install)),
+        findings: Pipeline::new(config)
+            .run(&lint::bundle_findings(bundle, &install, rule_set))
+            .shown,
         phase: Some(install.phase),
         release: Some(olm.version.to_string()),
         phases: install.history,

@@ -15,7 +15,8 @@ pub mod kind {
 
     pub const RBAC: &str = "rbac.authorization.k8s.io";
     const ADMISSION: &str = "admissionregistration.k8s.io";
-    const CONFIG: &str = "config.openshift.io";
+    const MONITORING: &str = "monitoring.coreos.com";
+    pub const CONFIG: &str = "config.openshift.io";
 
     pub const CLUSTER_OPERATOR: Kind = (CONFIG, "ClusterOperator");
     pub const CLUSTER_ROLE: Kind = (RBAC, "ClusterRole");
@@ -33,6 +34,7 @@ pub mod kind {
     pub const NAMESPACE: Kind = ("", "Namespace");
     pub const NETWORK_POLICY: Kind = ("networking.k8s.io", "NetworkPolicy");
     pub const OPERATOR_GROUP: Kind = ("operators.coreos.com", "OperatorGroup");
+    pub const PROMETHEUS_RULE: Kind = (MONITORING, "PrometheusRule");
     pub const PROXY: Kind = (CONFIG, "Proxy");
     pub const ROLE: Kind = (RBAC, "Role");
     pub const ROLE_BINDING: Kind = (RBAC, "RoleBinding");
@@ -40,6 +42,7 @@ pub mod kind {
     pub const SECRET: Kind = ("", "Secret");
     pub const SERVICE: Kind = ("", "Service");
     pub const SERVICE_ACCOUNT: Kind = ("", "ServiceAccount");
+    pub const SERVICE_MONITOR: Kind = (MONITORING, "ServiceMonitor");
     pub const STATEFUL_SET: Kind = ("apps", "StatefulSet");
     pub const VALIDATING_WEBHOOKS: Kind = (ADMISSION, "ValidatingWebhookConfiguration");
 

@@ -1,10 +1,10 @@
 //! An OLM bundle: a ClusterServiceVersion and its CRDs.
 
-use crate::common::Place;
 use crate::common::resource::{ResourceId, kind};
-use crate::common::yaml::{Span, Value};
+use crate::common::yaml::Value;
 use crate::common::{Error, Result};
 use crate::input::cluster::objects::{self, ParsedFile};
+use crate::input::payload::{File, Location};
 use crate::input::source::dump::Input;
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -79,17 +79,10 @@ impl Bundle {
     }
 
     /// Points at a definition, or at the CSV's name.
-    pub fn place(&self, definition: Option<&Value>) -> Place {
-        let name = definition
-            .and_then(|definition| definition.get("generateName"))
-            .unwrap_or(self.csv.at("metadata.name"));
-        Place::new(
-            &self.path,
-            &self.text,
-            name.span,
-            Some(Span::new(0..self.text.len())),
-            String::new(),
-        )
+    pub fn location(&self, definition: Option<&Value>) -> Location {
+        let name = definition.and_then(|definition| definition.get("generateName"));
+        File::of_text(&self.path, &self.text)
+            .quoted_location(name.unwrap_or(self.csv.at("metadata.name")).span)
     }
 }
 

@@ -2,5 +2,6 @@
 
 pub mod api_server;
 pub mod cvo;
+pub mod objects;
 pub mod olm;
 pub mod wiring;

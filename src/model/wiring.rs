@@ -1,61 +1,81 @@
 //! Follows a webhook from its configuration to the Service, port, pods and certificate.
 
-use crate::common::resource::{ResourceId, kind};
+use crate::common::resource::{Kind, ResourceId, kind};
 use crate::common::words;
-use crate::common::yaml::Value;
+use crate::common::yaml::{FieldPath, Value};
 use crate::input::payload::{annotation, object};
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 const SERVING_CERT: [&str; 2] = [
     "service.beta.openshift.io/serving-cert-secret-name",
     "service.alpha.openshift.io/serving-cert-secret-name",
 ];
 const CONVERSION: &str = "spec.conversion.webhook.clientConfig";
+const V1BETA1_CONVERSION: &str = "spec.conversion.webhookClientConfig";
 
 /// One webhook, as the API server has it.
 pub struct Call<'a> {
     pub name: &'a str,
     pub kind: &'static str,
     pub client_config: &'a Value,
+    pub client_config_path: FieldPath,
     pub fails_closed: bool,
     annotations: &'a Value,
 }
 
 impl<'a> Call<'a> {
-    /// The webhooks that an object configures.
+    /// These kinds can configure a webhook.
+    pub const KINDS: &'static [Kind] = &[
+        kind::CRD,
+        kind::VALIDATING_WEBHOOKS,
+        kind::MUTATING_WEBHOOKS,
+    ];
+
+    /// Returns the webhooks that an object configures.
     pub fn all_in(id: &'a ResourceId, object: &'a Value) -> Vec<Self> {
-        let annotations = || object.at("metadata.annotations");
-        if id.is(kind::CRD) && object.at("spec.conversion.strategy").text() == "Webhook" {
-            let client_config = object
-                .at("spec.conversion")
-                .get("webhookClientConfig")
-                .unwrap_or(object.at(CONVERSION));
-            return vec![Self {
-                name: &id.name,
-                kind: "conversion",
-                client_config,
-                fails_closed: true,
-                annotations: annotations(),
-            }];
+        if id.is(kind::CRD) {
+            return Vec::from_iter(Self::conversion_of(id, object));
         }
-        let webhooks = if id.is_any(kind::WEBHOOK_CONFIGURATIONS) {
-            object["webhooks"].items()
+        if !id.is_any(kind::WEBHOOK_CONFIGURATIONS) {
+            return Vec::new();
+        }
+        let webhooks = object["webhooks"].items().iter().enumerate();
+        webhooks
+            .map(|(index, webhook)| Self {
+                name: webhook["name"].text(),
+                kind: if id.is(kind::MUTATING_WEBHOOKS) {
+                    "mutating"
+                } else {
+                    "validating"
+                },
+                client_config: &webhook["clientConfig"],
+                client_config_path: FieldPath::of("webhooks").index(index).key("clientConfig"),
+                fails_closed: webhook["failurePolicy"].text() != "Ignore",
+                annotations: object.at("metadata.annotations"),
+            })
+            .collect()
+    }
+
+    fn conversion_of(id: &'a ResourceId, crd: &'a Value) -> Option<Self> {
+        if crd.at("spec.conversion.strategy").text() != "Webhook" {
+            return None;
+        }
+        let path = if crd.at(V1BETA1_CONVERSION).is_null() {
+            CONVERSION
         } else {
-            &[]
+            V1BETA1_CONVERSION
         };
-        let call = |webhook: &'a Value| Self {
-            name: webhook["name"].text(),
-            kind: if id.is(kind::MUTATING_WEBHOOKS) {
-                "mutating"
-            } else {
-                "validating"
-            },
-            client_config: &webhook["clientConfig"],
-            fails_closed: webhook["failurePolicy"].text() != "Ignore",
-            annotations: annotations(),
-        };
-        webhooks.iter().map(call).collect()
+        Some(Self {
+            name: &id.name,
+            kind: "conversion",
+            client_config: crd.at(path),
+            client_config_path: FieldPath::of(path),
+            fails_closed: true,
+            annotations: crd.at("metadata.annotations"),
+        })
     }
 }
 
@@ -132,33 +152,79 @@ impl Wiring {
     }
 }
 
-/// The objects that a call may pass through.
+/// A workload is known here by its id and its pod template.
+#[derive(Clone, Copy)]
+pub struct Workload<'a> {
+    pub id: &'a ResourceId,
+    pub pod: &'a Value,
+}
+
+/// A world holds the Services and workloads that a call may pass through.
 pub struct World<'a> {
-    objects: Vec<(&'a ResourceId, &'a Value)>,
+    services: BTreeMap<&'a ResourceId, &'a Value>,
+    workloads: Vec<Workload<'a>>,
+    /// The workloads by namespace, and by the key and value of each label of their pods.
+    by_label: HashMap<(&'a str, &'a str, &'a Value), Vec<Workload<'a>>>,
     /// Nothing more is made at run time, so what is missing is broken.
     pub is_complete: bool,
-    /// Where the servers read their certificate, if that is known.
-    pub cert_dir: Option<&'a str>,
 }
 
 impl<'a> World<'a> {
     pub fn new(objects: impl Iterator<Item = (&'a ResourceId, &'a Value)>) -> Self {
-        let matters = |(id, _): &(&ResourceId, _)| {
-            id.is_any(&[
-                kind::SERVICE,
-                kind::DEPLOYMENT,
-                kind::DAEMON_SET,
-                kind::STATEFUL_SET,
-            ])
-        };
-        Self {
-            objects: objects.filter(matters).collect(),
+        let mut world = Self {
+            services: BTreeMap::new(),
+            workloads: Vec::new(),
+            by_label: HashMap::default(),
             is_complete: false,
-            cert_dir: None,
+        };
+        for (id, object) in objects {
+            if id.is(kind::SERVICE) {
+                world.services.insert(id, object);
+            } else if id.is_any(&[kind::DEPLOYMENT, kind::DAEMON_SET, kind::STATEFUL_SET]) {
+                world.add(Workload {
+                    id,
+                    pod: object.at("spec.template"),
+                });
+            }
+        }
+        world
+    }
+
+    fn add(&mut self, workload: Workload<'a>) {
+        self.workloads.push(workload);
+        for label in workload.pod.at("metadata.labels").entries() {
+            let key = (
+                workload.id.namespace.as_str(),
+                label.key.as_str(),
+                &label.value,
+            );
+            self.by_label.entry(key).or_default().push(workload);
         }
     }
 
-    pub fn trace(&self, call: &Call<'_>) -> Wiring {
+    /// Returns the workloads of a namespace whose pods a Service's selector matches.
+    pub fn selected_by(&self, namespace: &str, selector: &Value) -> Vec<Workload<'a>> {
+        let mut fewest: Option<Vec<Workload<'a>>> = None;
+        for label in selector.entries() {
+            let with_label = self
+                .by_label
+                .get(&(namespace, label.key.as_str(), &label.value));
+            let with_label = with_label.map_or(&[][..], Vec::as_slice);
+            if fewest
+                .as_ref()
+                .is_none_or(|fewest| with_label.len() < fewest.len())
+            {
+                fewest = Some(with_label.to_vec());
+            }
+        }
+        let mut selected = fewest.unwrap_or_default();
+        selected
+            .retain(|workload| object::has_labels(workload.pod.at("metadata.labels"), selector));
+        selected
+    }
+
+    /// Follows a call as far as it gets. `cert_dir` is where the servers read their certificate.
+    pub fn trace(&self, call: &Call<'_>, cert_dir: Option<&str>) -> Wiring {
         let mut wiring = Wiring {
             name: call.name.into(),
             kind: call.kind,
@@ -213,12 +279,12 @@ impl<'a> World<'a> {
             return wiring;
         }
         wiring.reachable = true;
-        self.certificate(call, secret, &pods, &mut wiring);
+        self.certificate(call, secret, &pods, cert_dir, &mut wiring);
         wiring
     }
 
     fn service(&self, id: &ResourceId, wiring: &mut Wiring) -> Option<&'a Value> {
-        if let Some((_, service)) = self.objects.iter().rfind(|(other, _)| *other == id) {
+        if let Some(service) = self.services.get(id) {
             wiring.sound("service", id.qualified());
             return Some(service);
         }
@@ -230,12 +296,8 @@ impl<'a> World<'a> {
             other.name == id.name
                 || (other.namespace == id.namespace && distance(&other.name, &id.name) <= 2)
         };
-        match self
-            .objects
-            .iter()
-            .find(|(other, _)| other.is(kind::SERVICE) && is_near(other))
-        {
-            Some((near, _)) => wiring.broken(
+        match self.services.keys().find(|other| is_near(other)) {
+            Some(near) => wiring.broken(
                 "service",
                 format!("there is no {}", id.qualified()),
                 format!("call {}", near.qualified()),
@@ -261,51 +323,58 @@ impl<'a> World<'a> {
         wiring: &mut Wiring,
     ) -> Vec<&'a Value> {
         let selector = service.at("spec.selector");
-        let neighbours = self
-            .objects
+        let selected = self.selected_by(&id.namespace, selector);
+        wiring.workloads = selected
             .iter()
-            .filter(|(other, _)| other.namespace == id.namespace);
-        let workloads =
-            neighbours.filter_map(|&(id, value)| Some((id, object::pod_template(id, value)?)));
-        let (selected, others): (Vec<_>, Vec<_>) = workloads.partition(|(_, pod)| {
-            !selector.is_empty() && object::has_labels(pod.at("metadata.labels"), selector)
-        });
-        wiring.workloads = selected.iter().map(|(id, _)| (*id).clone()).collect();
-        let is_meant = |(other, pod): &&(&ResourceId, &Value)| {
-            other.name == id.name || secret.is_some_and(|s| !mount_paths(pod, s).is_empty())
-        };
-        match others
-            .iter()
-            .find(is_meant)
-            .filter(|_| !selector.is_empty())
-        {
-            _ if !selected.is_empty() => wiring.sound(
+            .map(|workload| workload.id.clone())
+            .collect();
+        if !selected.is_empty() {
+            wiring.sound(
                 "pods",
                 words::all_of(wiring.workloads.iter().map(ResourceId::short)),
-            ),
-            Some((meant, _)) => {
-                let detail = format!(
-                    "the selector of {} does not match the pods of {}",
-                    id.short(),
-                    meant.short()
-                );
-                wiring.broken(
-                    "pods",
-                    detail,
-                    "make the Service's selector and the pod template's labels agree",
-                );
-            }
-            None if self.is_complete => wiring.broken(
+            );
+        } else if !selector.is_empty()
+            && let Some(meant) = self.workload_meant_by(id, secret)
+        {
+            let detail = format!(
+                "the selector of {} does not match the pods of {}",
+                id.short(),
+                meant.id.short()
+            );
+            wiring.broken(
+                "pods",
+                detail,
+                "make the Service's selector and the pod template's labels agree",
+            );
+        } else if self.is_complete {
+            wiring.broken(
                 "pods",
                 format!("{} selects no pod", id.short()),
                 "give the deployment `matchLabels`",
-            ),
-            None => wiring.unknown(
+            );
+        } else {
+            wiring.unknown(
                 "pods",
                 "the pods that it selects are not in the payload".into(),
-            ),
+            );
         }
-        selected.into_iter().map(|(_, pod)| pod).collect()
+        selected.into_iter().map(|workload| workload.pod).collect()
+    }
+
+    /// Returns the workload that has a Service's name, or mounts its certificate.
+    fn workload_meant_by(
+        &self,
+        service: &ResourceId,
+        secret: Option<&str>,
+    ) -> Option<&Workload<'a>> {
+        let mut neighbours = self
+            .workloads
+            .iter()
+            .filter(|workload| workload.id.namespace == service.namespace);
+        neighbours.find(|workload| {
+            workload.id.name == service.name
+                || secret.is_some_and(|secret| !mount_paths(workload.pod, secret).is_empty())
+        })
     }
 
     fn certificate(
@@ -313,6 +382,7 @@ impl<'a> World<'a> {
         call: &Call<'_>,
         secret: Option<&str>,
         pods: &[&Value],
+        cert_dir: Option<&str>,
         wiring: &mut Wiring,
     ) {
         let is_injected = call.annotations[annotation::INJECT_CA_BUNDLE].text() == "true";
@@ -347,7 +417,7 @@ impl<'a> World<'a> {
                 "it has no CA bundle with which to trust the server".into(),
                 fix,
             );
-        } else if let Some(folder) = self.cert_dir.filter(|folder| !has_folder(&paths, folder)) {
+        } else if let Some(folder) = cert_dir.filter(|folder| !has_folder(&paths, folder)) {
             let detail = format!(
                 "the server finds no certificate in {folder}; secret/{secret} is mounted at {}",
                 words::all_of(paths)

@@ -1,4 +1,4 @@
-use crate::analysis::lint::finding::{Finding, Level};
+use crate::analysis::lint::{Finding, Level};
 use crate::command::Head;
 use crate::command::test::TestReport;
 use crate::common::words::{joined, printable};

@@ -2,7 +2,7 @@
 
 use super::phrases;
 use crate::analysis::diff::Change;
-use crate::analysis::lint::finding::{Finding, Level};
+use crate::analysis::lint::{Finding, Level};
 use crate::command::Head;
 use crate::command::diff::DiffReport;
 use crate::command::exposure::ExposuresReport;
@@ -136,8 +136,8 @@ impl Comment {
                 .into_iter()
                 .chain(finding.related.iter().take(1))
                 .map(code);
-            let bites =
-                (!finding.bites.is_empty()).then(|| format!("Bites {}.", prose(&finding.bites)));
+            let affects = (!finding.affects.is_empty())
+                .then(|| format!("Affects {}.", prose(&finding.affects)));
             let lines = [
                 format!("- **{}**: {}", finding.rule, prose(&finding.message)),
                 words::joined(places, ", "),
@@ -145,7 +145,7 @@ impl Comment {
             let lines = lines
                 .into_iter()
                 .chain(finding.hop.as_deref().map(escape))
-                .chain(bites);
+                .chain(affects);
             words::joined(
                 lines.chain(
                     (level == Level::Error).then(|| format!("Fix: {}", prose(&finding.fix))),
@@ -215,7 +215,7 @@ pub fn exposure(report: &ExposuresReport) -> String {
 }
 
 pub fn diff(report: &DiffReport) -> String {
-    let findings = &report.sifted.findings;
+    let findings = &report.findings.shown;
     let mut comment = Comment::new(&report.head, findings);
     let bullet = |text: String| format!("- {}", prose(&text));
     comment.findings(findings, Level::Error, BUDGET);
@@ -254,7 +254,7 @@ pub fn diff(report: &DiffReport) -> String {
         totals
             .into_iter()
             .chain(phrases::routine(report))
-            .chain(phrases::left_out(&report.sifted))
+            .chain(phrases::left_out(&report.findings))
             .chain(cluster)
             .map(bullet),
     );

@@ -10,7 +10,7 @@ mod text;
 
 pub use text::{Look, diagnostic};
 
-use crate::analysis::lint::finding::{Finding, Level};
+use crate::analysis::lint::{Finding, Level};
 use crate::command::Head;
 use crate::command::diff::DiffReport;
 use crate::command::drift::DriftReport;
@@ -125,7 +125,7 @@ macro_rules! parts {
 
 impl Report for DiffReport {
     const FORMATS: &[Format] = &[Format::Markdown, Format::Html, Format::Sarif, Format::Junit];
-    parts!(diff, sifted.findings);
+    parts!(diff, findings.shown);
 
     fn other(&self, format: Format) -> Result<String> {
         match format {
@@ -138,7 +138,7 @@ impl Report for DiffReport {
 
 impl Report for LintReport {
     const FORMATS: &[Format] = &[Format::Markdown, Format::Sarif, Format::Junit];
-    parts!(lint, sifted.findings);
+    parts!(lint, findings.shown);
 }
 
 impl Report for ExposuresReport {

@@ -1,8 +1,8 @@
 //! Sentences that several formats share.
 
 use crate::analysis::diff::{Edit, FieldChange, ImageChange};
-use crate::analysis::lint::Sifted;
-use crate::analysis::lint::finding::Scope;
+use crate::analysis::lint::Findings;
+use crate::analysis::lint::Scope;
 use crate::command::diff::DiffReport;
 use crate::command::{Head, TriggerReport};
 use crate::common::release::Capability;
@@ -169,10 +169,13 @@ pub fn order(report: &DiffReport) -> String {
     )
 }
 
-pub fn left_out(sifted: &Sifted) -> Option<String> {
+pub fn left_out(findings: &Findings) -> Option<String> {
     let parts = [
-        (sifted.inherited, "that the outgoing release already had"),
-        (sifted.suppressed, "that the configuration file hides"),
+        (findings.inherited, "that the outgoing release already had"),
+        (
+            findings.suppressed.len(),
+            "that the configuration file hides",
+        ),
     ];
     let parts: Vec<_> = parts
         .iter()

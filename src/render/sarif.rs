@@ -1,7 +1,7 @@
 //! SARIF 2.1.0.
 
-use crate::analysis::lint::RULES;
-use crate::analysis::lint::finding::Finding;
+use crate::analysis::lint::Finding;
+use crate::analysis::lint::Rule;
 use crate::command::Head;
 use crate::common::Place;
 use crate::common::words::printable;
@@ -53,10 +53,10 @@ fn result(finding: &Finding) -> Value {
         related["id"] = json!(number + 1);
         related
     });
-    let bites = if finding.bites.is_empty() {
+    let affects = if finding.affects.is_empty() {
         String::new()
     } else {
-        format!(" It bites {}.", finding.bites)
+        format!(" It affects {}.", finding.affects)
     };
     // Viewers show a related location only where the message links to it.
     let link = |(place, id): (&Place, usize)| {
@@ -64,10 +64,10 @@ fn result(finding: &Finding) -> Value {
     };
     let links: String = finding.related.iter().zip(1..).map(link).collect();
     json!({
-        "ruleId": finding.rule,
-        "ruleIndex": RULES.iter().position(|rule| rule.name == finding.rule),
+        "ruleId": finding.rule.name,
+        "ruleIndex": Rule::all().position(|rule| rule.name == finding.rule.name),
         "level": finding.level,
-        "message": { "text": format!("{}.{}{links} Fix: {}", escape(&finding.message), escape(&bites), escape(&finding.fix)) },
+        "message": { "text": format!("{}.{}{links} Fix: {}", escape(&finding.message), escape(&affects), escape(&finding.fix)) },
         "locations": [location(&finding.place)],
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": { "cvosim/v1": finding.fingerprint },
@@ -76,7 +76,7 @@ fn result(finding: &Finding) -> Value {
 }
 
 pub fn log(head: &Head, findings: &[Finding]) -> Value {
-    let rules = RULES.iter().map(|rule| {
+    let rules = Rule::all().map(|rule| {
         json!({
             "id": rule.name,
             "shortDescription": message(rule.summary),

@@ -24,5 +24,6 @@ mod registry;
 mod reports;
 mod rules;
 mod scenarios;
+mod secrets;
 mod untrusted_text;
 mod webhooks;

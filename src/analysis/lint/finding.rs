@@ -1,14 +1,18 @@
-//! A finding: its level, place, message and fix, and the clusters that it bites.
+//! A finding: its level, place, message and fix, and the clusters that it affects.
 
-use crate::common::Place;
+use super::remedy::Remedy;
+use super::rule::{Effect, Rule};
+use crate::analysis::owners::Owner;
 use crate::common::release::{Capabilities, FeatureSet, Profile};
 use crate::common::resource::ResourceId;
-use crate::common::{files, words};
+use crate::common::{Place, files, words};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use serde::{Deserialize, Serialize, Serializer};
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
 use std::fmt;
 
+/// A level says how bad a finding is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
@@ -37,7 +41,8 @@ impl fmt::Display for Level {
     }
 }
 
-/// The clusters that have all of `requires` and, if `lacks` names any, lack at least one of those.
+/// A condition holds for the clusters that have all of `requires` and, if `lacks` names any, lack at
+/// least one of those.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Condition {
     pub requires: Capabilities,
@@ -45,12 +50,13 @@ pub struct Condition {
 }
 
 impl Condition {
+    /// Says whether it holds for a cluster with these capabilities.
     pub fn holds_for(&self, enabled: &Capabilities) -> bool {
         self.requires.is_subset(enabled)
             && (self.lacks.is_empty() || !self.lacks.is_subset(enabled))
     }
 
-    /// Whether it holds for every cluster for which `other` does.
+    /// Says whether it holds for every cluster for which `other` does.
     pub fn includes(&self, other: &Self) -> bool {
         let lacks_as_much = self.lacks.is_empty()
             || (!other.lacks.is_empty() && other.lacks.is_subset(&self.lacks));
@@ -58,24 +64,27 @@ impl Condition {
     }
 }
 
-/// One configuration in which a finding bites.
+/// These are the clusters of one profile and feature set that a finding affects.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Bite {
+pub struct Affected {
     pub profile: Profile,
     pub feature_set: FeatureSet,
     #[serde(flatten)]
     pub condition: Condition,
     /// How bad it is there, before any configuration file is applied.
     pub level: Level,
-    /// Which of the judged settings this is.
+    /// Which of the scope's configurations this is.
     #[serde(skip)]
-    pub setting: usize,
+    pub configuration: usize,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+/// A finding is one fault, in all the configurations that have it.
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Finding {
-    pub rule: &'static str,
+    #[serde(serialize_with = "rule_name")]
+    #[schemars(with = "String")]
+    pub rule: &'static Rule,
     pub level: Level,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,178 +92,123 @@ pub struct Finding {
     /// What tells this finding from the rule's others on the same resource, such as a capability.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
+    /// The separate slips that it reports, such as misspelt keys.
+    pub items: BTreeSet<String>,
     #[serde(flatten)]
     pub place: Place,
+    /// The image that ships its file, where that can be told.
+    #[serde(flatten)]
+    pub owner: Option<Owner>,
     pub related: Vec<Place>,
     pub notes: Vec<String>,
+    /// What it has in common with other findings of its rule. See [`super::Fault::cause`].
+    #[serde(skip)]
+    pub cause: Option<String>,
     pub fix: String,
-    /// Empty if it does not depend on the configuration.
-    pub configurations: Vec<Bite>,
-    /// `configurations`, in words.
-    pub bites: String,
-    /// The same whatever the file's name and the lines.
+    #[serde(skip)]
+    pub remedies: Vec<Remedy>,
+    /// This is empty if the finding does not depend on the configuration.
+    pub configurations: Vec<Affected>,
+    /// The clusters that it affects at its worst, in words.
+    #[serde(rename = "bites")]
+    pub affects: String,
+    /// This stays the same when the file is renamed or its lines move.
     pub fingerprint: String,
     /// The update that brings it in, when there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hop: Option<String>,
-    /// The things that it lists, by which a finding that has grown is told from an old one.
+    /// Nothing goes wrong unless an update is forced, or at all, so no setting raises it above a note.
     #[serde(skip)]
-    pub items: BTreeSet<String>,
-    /// It tells of no fault, so it stays a note whatever level its rule is given.
-    #[serde(skip)]
-    pub is_aside: bool,
-    /// It is a note only because it bites other clusters, or an update that the operator refuses.
+    pub is_informational: bool,
+    /// It is a note only because it affects other clusters, or an update that no cluster takes.
     #[serde(skip)]
     pub is_elsewhere: bool,
+    /// Version 1 made one finding, with no `about`, of all such findings in one object.
+    #[serde(skip)]
+    pub was_one_per_object: bool,
+}
+
+fn rule_name<S: Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(rule.name)
+}
+
+/// An identity is what makes two faults, or two findings, the same one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Identity<'a> {
+    pub rule: &'static str,
+    pub id: Option<&'a ResourceId>,
+    pub about: &'a str,
+}
+
+impl Identity<'_> {
+    /// Returns version 1 of the fingerprint, which users have stored.
+    pub fn fingerprint(self) -> String {
+        let id = self.id.map(ToString::to_string).unwrap_or_default();
+        fingerprint_of(&format!("{}\n{id}\n{}", self.rule, self.about))
+    }
+}
+
+pub(super) fn fingerprint_of(text: &str) -> String {
+    files::sha256(text)[..32].into()
 }
 
 impl Finding {
-    pub fn new(
-        rule: &'static str,
-        level: Level,
-        message: String,
-        place: Place,
-        fix: String,
-    ) -> Self {
-        let (related, notes, configurations, bites, items) = Default::default();
-        let (id, about, fingerprint, hop, is_aside, is_elsewhere) = Default::default();
-        let finding = Self {
-            rule,
-            level,
-            message,
-            id,
-            about,
-            place,
-            related,
-            notes,
-            fix,
-            configurations,
-            bites,
-            fingerprint,
-            hop,
-            items,
-            is_aside,
-            is_elsewhere,
-        };
-        finding.about(None, "")
-    }
-
-    pub fn about(self, id: Option<&ResourceId>, about: &str) -> Self {
-        let subject = format!(
-            "{}\n{}\n{about}",
-            self.rule,
-            id.map(ToString::to_string).unwrap_or_default()
-        );
-        Self {
-            fingerprint: files::sha256(subject)[..32].into(),
-            id: id.cloned(),
-            about: about.into(),
-            ..self
+    pub fn identity(&self) -> Identity<'_> {
+        Identity {
+            rule: self.rule.name,
+            id: self.id.as_ref(),
+            about: &self.about,
         }
     }
 
+    /// Says whether it reports that an update turns this capability on.
+    pub fn enables(&self, capability: &str) -> bool {
+        self.rule.effect == Effect::EnablesCapability && self.about == capability
+    }
+
+    /// Says whether it reports that the outgoing operator refuses an update that is not forced.
+    pub fn refuses_update(&self) -> bool {
+        self.rule.effect == Effect::RefusesUpdate && !self.is_informational
+    }
+
+    /// Sorts findings as reports list them: the worst first, then by rule and place.
     pub fn sort(findings: &mut [Self]) {
-        fn key(f: &Finding) -> impl Ord {
-            (
-                std::cmp::Reverse(f.level),
-                f.is_elsewhere,
-                f.rule,
-                &f.place.file,
-                f.place.line,
-                &f.id,
-                &f.about,
-            )
-        }
-        findings.sort_by(|a, b| key(a).cmp(&key(b)));
+        findings.sort_by(Self::report_order);
     }
 
-    /// Whether two neighbours in sorted order are shown under one heading.
+    fn report_order(&self, other: &Self) -> Ordering {
+        self.heading()
+            .cmp(&other.heading())
+            .then_with(|| self.place.file.cmp(&other.place.file))
+            .then_with(|| self.place.line.cmp(&other.place.line))
+            .then_with(|| self.identity().cmp(&other.identity()))
+    }
+
+    fn heading(&self) -> impl Ord {
+        (Reverse(self.level), self.is_elsewhere, self.rule.name)
+    }
+
+    /// Says whether two neighbours in sorted order are shown under one heading.
     pub fn is_grouped_with(&self, other: &Self) -> bool {
-        (self.level, self.is_elsewhere, self.rule) == (other.level, other.is_elsewhere, other.rule)
+        self.heading() == other.heading()
     }
 
-    /// `2 errors, 1 note`
+    /// Counts findings by level, as in `2 errors, 1 note`.
     pub fn tally(findings: &[Self]) -> String {
-        let counts = Level::WORST_FIRST
-            .map(|level| (findings.iter().filter(|f| f.level == level).count(), level));
-        let present = counts.iter().filter(|(number, _)| *number > 0);
-        let parts = words::joined(
-            present.map(|&(number, level)| words::count(number, level.name())),
-            ", ",
-        );
+        let mut parts = Vec::new();
+        for level in Level::WORST_FIRST {
+            let number = findings
+                .iter()
+                .filter(|finding| finding.level == level)
+                .count();
+            if number > 0 {
+                parts.push(words::count(number, level.name()));
+            }
+        }
         if parts.is_empty() {
             "no findings".into()
         } else {
-            parts
+            parts.join(", ")
         }
-    }
-}
-
-/// The profiles and feature sets that were judged, so that "all of them" need not be spelt out.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Scope {
-    pub profiles: Vec<Profile>,
-    pub feature_sets: Vec<FeatureSet>,
-}
-
-impl Scope {
-    /// `clusters without `Console`, on ibm-cloud-managed`
-    pub fn describe<'a>(
-        &self,
-        bites: impl IntoIterator<Item = (&'a Profile, &'a FeatureSet, &'a Condition)>,
-    ) -> String {
-        let mut sets: BTreeMap<(&Condition, &Profile), BTreeSet<&FeatureSet>> = BTreeMap::new();
-        for (profile, feature_set, condition) in bites {
-            sets.entry((condition, profile))
-                .or_default()
-                .insert(feature_set);
-        }
-        let mut profiles: BTreeMap<_, Vec<&Profile>> = BTreeMap::new();
-        for ((condition, profile), feature_sets) in sets {
-            profiles
-                .entry((condition, feature_sets))
-                .or_default()
-                .push(profile);
-        }
-        let clauses = profiles
-            .into_iter()
-            .map(|((condition, feature_sets), profiles)| {
-                let mut limits = Vec::new();
-                if !condition.requires.is_empty() {
-                    limits.push(format!(
-                        "with {}",
-                        words::all_of(condition.requires.iter().map(words::quoted))
-                    ));
-                }
-                if !condition.lacks.is_empty() {
-                    limits.push(format!(
-                        "without {}",
-                        words::any_of(condition.lacks.iter().map(words::quoted))
-                    ));
-                }
-                if self.profiles.len() < 2
-                    || !self
-                        .profiles
-                        .iter()
-                        .all(|profile| profiles.contains(&profile))
-                {
-                    limits.push(format!("on {}", words::any_of(profiles)));
-                }
-                if self.feature_sets.len() < 2
-                    || !self
-                        .feature_sets
-                        .iter()
-                        .all(|set| feature_sets.contains(set))
-                {
-                    limits.push(format!("in {}", words::any_of(feature_sets)));
-                }
-                if limits.is_empty() {
-                    "every cluster".into()
-                } else {
-                    format!("clusters {}", limits.join(", "))
-                }
-            });
-        words::joined(clauses, "; ")
     }
 }

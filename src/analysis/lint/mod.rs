@@ -1,77 +1,37 @@
-//! One list of rules, run over every configuration; levels and suppressions.
+//! The rules, and the one way that their findings travel.
+//!
+//! 1. The [`Linter`] runs each [`Rule`] in each configuration, and the rules report faults.
+//! 2. `fold` turns the faults about one thing into one [`Finding`].
+//! 3. The [`Pipeline`] compares it with an earlier state (`novelty`), gives it its level (`levels`)
+//!    and applies the suppressions (`policy`).
 
-mod components;
-pub mod config;
-mod configuration;
 mod dependencies;
-pub mod finding;
-mod hit;
-mod judge;
+mod fault;
+mod finding;
+mod fold;
+mod levels;
+mod linter;
+mod novelty;
+mod objects;
+mod pipeline;
+pub mod policy;
+mod remedy;
+mod rule;
 mod rules;
-mod selection;
+mod scope;
+mod subjects;
 
-pub use config::LintPolicy;
-pub use judge::{Judge, Judged};
-pub use rules::{
-    RULES, bundle_install, implicit_capability, refused_update, unlisted_source, webhook_wiring,
-};
-pub use selection::{Audience, Sifted};
+pub use finding::{Condition, Finding, Level};
+pub use levels::DescribedCluster;
+pub use linter::{Linter, bundle_findings, precondition_findings, suppression_findings};
+pub use novelty::Earlier;
+pub use pipeline::{Findings, Pipeline};
+pub use policy::{Checked, LintPolicy};
+pub use rule::{Effect, Group, Rule, RuleSet};
+pub use rules::update::implicit_capability::advice as implicit_capability_advice;
+pub use scope::{Clusters, Scope};
 
-use crate::analysis::diff::Comparison;
-use crate::analysis::lint::finding::{Finding, Level};
-use crate::common::Place;
-use crate::input::payload::Manifest;
-use crate::model::cvo::{Loaded, Task};
-use configuration::Context;
-use hit::Hit;
-use schemars::JsonSchema;
-use serde::Serialize;
-
-/// A rule's record, which feeds its findings, `explain`, SARIF and the manual.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Rule {
-    pub name: &'static str,
-    /// Of its worst findings.
-    pub level: Level,
-    /// It compares two payloads.
-    pub needs_from: bool,
-    pub summary: &'static str,
-    pub details: &'static str,
-    /// When it gives no finding.
-    pub quiet: &'static str,
-    pub fix: &'static str,
-    pub incidents: &'static str,
-    #[serde(skip)]
-    check: Check,
-}
-
-enum Check {
-    /// Runs once on each manifest, whether it loads or not.
-    Manifest(fn(&Manifest, &Loaded, &mut Vec<Hit>)),
-    Context(fn(&Context<'_>, &mut Vec<Hit>)),
-    /// Runs on each live resource whose manifest differs from the outgoing one.
-    Change(fn(&Changed<'_>, &mut Vec<Hit>)),
-    /// Its findings are not about a payload's manifests, and a command makes them.
-    ByCommand,
-}
-
-struct Changed<'a> {
-    old: &'a Task,
-    new: &'a Task,
-    comparison: &'a Comparison,
-    target: &'a Loaded,
-}
-
-impl Rule {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        RULES
-            .iter()
-            .copied()
-            .find(|rule| rule.name.eq_ignore_ascii_case(name.trim()))
-    }
-
-    fn finding(&self, message: String, place: Place) -> Finding {
-        Finding::new(self.name, self.level, message, place, self.fix.into())
-    }
-}
+use fault::{Fault, Faults};
+use remedy::Remedy;
+use rule::{Check, Profiles};
+use subjects::{Changed, Live, Target};

@@ -1,7 +1,6 @@
 use super::ExplainReport;
-use crate::analysis::lint::finding::{Finding, Level};
-use crate::analysis::lint::{Judged, implicit_capability};
-use crate::command::{ExposureReport, GainReport, Journey};
+use crate::analysis::lint::{self, Effect, LintPolicy, Linter, Pipeline, RuleSet, Scope};
+use crate::command::{ExposureReport, GainReport, Head, Journey};
 use crate::common::release::{Baseline, Capability};
 use crate::common::{Result, words};
 use crate::input::cluster::{Description, Flags};
@@ -12,8 +11,8 @@ pub fn explain(
     mut journey: Journey,
     description: &Description,
 ) -> Result<ExplainReport> {
-    let judge = journey.first().0.clone();
-    let mut exposures = ExposureReport::all(&judge, &journey.cluster)?;
+    let hop = journey.first().hop.clone();
+    let mut exposures = ExposureReport::all(&hop, &journey.cluster)?;
     exposures.retain(|exposure| exposure.capability == *name);
     // The default cluster has every capability, so it would answer nothing.
     let stand_in = (!journey.cluster.is_described).then(|| {
@@ -27,11 +26,11 @@ pub fn explain(
     });
     if let Some(flags) = &stand_in {
         journey = Journey::new(
-            std::slice::from_ref(&judge),
+            std::slice::from_ref(&hop),
             &description.clone().or(flags.into()),
         )?;
     }
-    let step = &journey.first().1;
+    let step = journey.first();
     let gain = step.gains.iter().find(|gain| gain.capability == *name);
     let verdict = match gain {
         Some(gain) => format!(
@@ -42,23 +41,22 @@ pub fn explain(
         None if step.before.enabled.contains(name) => format!("`{name}` is already enabled"),
         None => format!("`{name}` is not turned on"),
     };
-    let mut report = ExplainReport::new(journey.head("explain", verdict));
+    let mut report = ExplainReport::new(Head::of(&journey, "explain", verdict));
     if let Some(flags) = stand_in {
         report.point(
             "cluster",
             format!("none was described, so this is the smallest that can show it: {flags}"),
         );
     }
-    if !judge.compares {
+    if !hop.has_outgoing {
         report.point(
             "update",
             "one payload was given, so it is updated to itself",
         );
     }
-    for refusal in journey
-        .preconditions(0)
+    for refusal in lint::precondition_findings(&journey, 0, RuleSet::NEWEST)
         .iter()
-        .filter(|finding| finding.level == Level::Error)
+        .filter(|finding| finding.refuses_update())
     {
         report.point(
             "update",
@@ -82,35 +80,25 @@ pub fn explain(
 }
 
 fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<()> {
-    let ((judge, step), cluster) = (journey.first(), &journey.cluster);
-    let details = GainReport::new(gain, judge, step, cluster);
+    let (step, cluster) = (journey.first(), &journey.cluster);
+    let details = GainReport::new(gain, step, cluster);
     report.point("why", gain.cause.meaning());
     if gain.cause.is_bug() {
-        let judged = Judged {
-            settings: vec![cluster.configuration.clone()],
-            ..Judged::new(cluster, &[])
-        };
-        let fires = |finding: &&Finding| {
-            let is_own =
-                finding.rule == implicit_capability::RULE.name && finding.about == *gain.capability;
-            is_own
+        let linter = Linter::for_effect(&step.hop, Effect::EnablesCapability);
+        let all = linter.findings(&Scope::of_one(&cluster.configuration))?;
+        let firing = all.iter().filter(|finding| {
+            finding.enables(&gain.capability)
                 && details
                     .resources
                     .iter()
                     .any(|resource| finding.id.as_ref() == Some(&resource.id))
-        };
-        let plain = |finding: &Finding| Finding {
-            level: Level::Error,
-            bites: String::new(),
-            notes: Vec::new(),
-            ..finding.clone()
-        };
-        report.findings = judge
-            .findings(&judged)?
-            .iter()
-            .filter(fires)
-            .map(plain)
-            .collect();
+        });
+        report.findings = Pipeline::new(&LintPolicy::default()).run(firing).shown;
+        // The points of the explanation say these.
+        for finding in &mut report.findings {
+            finding.affects.clear();
+            finding.notes.clear();
+        }
     }
     if gain.cause == Cause::AlwaysEnabled {
         let deployment = step.transition.after.find(&Loaded::deployment_id());
@@ -122,7 +110,7 @@ fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<
         }
     }
     let fix = match gain.triggers.first().filter(|_| gain.cause.is_bug()) {
-        Some(trigger) => implicit_capability::fix(trigger),
+        Some(trigger) => lint::implicit_capability_advice(trigger),
         None => "none is needed, and a cluster cannot opt out",
     };
     let brings = if details.brings.is_empty() {
@@ -150,7 +138,7 @@ fn already_enabled(name: &Capability, step: &Leg) -> &'static str {
 }
 
 fn not_gained(report: &mut ExplainReport, name: &Capability, journey: &Journey) -> Result<()> {
-    let (judge, step) = journey.first();
+    let step = journey.first();
     let (transition, target) = (&step.transition, &step.transition.after);
     let needing = target
         .tasks
@@ -188,12 +176,14 @@ fn not_gained(report: &mut ExplainReport, name: &Capability, journey: &Journey) 
     };
     report.point("why", why);
 
-    let onward =
-        Hop::new(&judge.hop.to, &judge.hop.to).transition(&journey.cluster.configuration)?;
-    if Leg::new(onward, &journey.cluster, &step.after.enabled)
-        .gains
-        .iter()
-        .any(|gain| gain.capability == *name)
+    if Leg::new(
+        &Hop::alone(&step.hop.to),
+        &journey.cluster,
+        &step.after.enabled,
+    )?
+    .gains
+    .iter()
+    .any(|gain| gain.capability == *name)
     {
         report.point(
             "later",

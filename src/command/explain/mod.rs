@@ -5,14 +5,14 @@ mod resource;
 
 use super::{GainReport, Head, Journey};
 use crate::analysis::diff::ResourceChange;
-use crate::analysis::lint::finding::Finding;
-use crate::analysis::lint::{Judge, RULES, Rule};
+use crate::analysis::lint::Finding;
+use crate::analysis::lint::Rule;
 use crate::common::Place;
 use crate::common::release::{Capabilities, Release};
 use crate::common::resource::ResourceId;
 use crate::common::{Error, Result, words};
 use crate::input::cluster::Description;
-use crate::model::cvo::Cause;
+use crate::model::cvo::{Cause, Hop};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::sync::Arc;
@@ -91,9 +91,10 @@ impl ExplainReport {
 pub fn rule(subject: &str) -> Option<ExplainReport> {
     let (verdict, rules) = match Rule::named(subject) {
         Some(rule) => (format!("{}: {}", rule.name, rule.summary), vec![rule]),
-        None if subject.eq_ignore_ascii_case("rules") => {
-            (words::count(RULES.len(), "rule"), RULES.to_vec())
-        }
+        None if subject.eq_ignore_ascii_case("rules") => (
+            words::count(Rule::all().count(), "rule"),
+            Rule::all().collect(),
+        ),
         None => return None,
     };
     Some(ExplainReport {
@@ -128,10 +129,10 @@ pub fn without_payload(subject: &str) -> Result<ExplainReport> {
 
 pub fn in_payloads(
     subject: &str,
-    judges: &[Arc<Judge>],
+    hops: &[Arc<Hop>],
     description: &Description,
 ) -> Result<ExplainReport> {
-    let journey = Journey::new(judges, description)?;
+    let journey = Journey::new(hops, description)?;
     let states = journey.states();
     let manifests = || {
         states
@@ -168,7 +169,7 @@ fn unknown(subject: &str, capabilities: &Capabilities, resource_names: Vec<Strin
     let names = capabilities
         .iter()
         .map(|name| &**name)
-        .chain(RULES.iter().map(|rule| rule.name));
+        .chain(Rule::all().map(|rule| rule.name));
     let hint = words::did_you_mean(subject, names)
         .or_else(|| words::did_you_mean(subject, resource_names));
     let error = Error::new(format!(

@@ -1,14 +1,14 @@
 use super::{ExplainReport, ManifestFate, Treatment};
 use crate::analysis::diff::{self, Change, Filter};
-use crate::command::Journey;
+use crate::command::{Head, Journey};
 use crate::common::resource::ResourceId;
 use crate::common::words;
 use crate::input::payload::{Manifest, annotation};
 use crate::model::cvo::{Running, Skipped};
 
 pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
-    let (judge, step) = journey.first();
-    let states = if judge.compares {
+    let leg = journey.first();
+    let states = if leg.hop.has_outgoing {
         journey.states()
     } else {
         vec![journey.arrived()]
@@ -22,10 +22,14 @@ pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
             .collect()
     };
     let fates: Vec<Vec<ManifestFate>> = states.iter().map(fates).collect();
-    let change = diff::resource_changes(&states, &judge.comparer, &Filter::default())
-        .0
-        .into_iter()
-        .find(|change| change.id == *id);
+    let change = diff::resource_changes(
+        &states,
+        &diff::Comparer::new(&leg.hop.from, &leg.hop.to),
+        &Filter::default(),
+    )
+    .0
+    .into_iter()
+    .find(|change| change.id == *id);
 
     let deciding = fates
         .last()
@@ -49,10 +53,13 @@ pub fn explain(id: &ResourceId, journey: &Journey) -> ExplainReport {
         Some(Change::Deleted) => "; the update deletes it",
         Some(Change::Orphaned) => "; the update leaves it on the cluster, orphaned",
     };
-    let mut report =
-        ExplainReport::new(journey.head("explain", format!("{} {state}{effect}", id.qualified())));
+    let mut report = ExplainReport::new(Head::of(
+        journey,
+        "explain",
+        format!("{} {state}{effect}", id.qualified()),
+    ));
     report.point("id", id.to_string());
-    let carried = step.gains.iter().filter(|gain| {
+    let carried = leg.gains.iter().filter(|gain| {
         gain.triggers
             .iter()
             .any(|trigger| trigger.wanting.id == *id)

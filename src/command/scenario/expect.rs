@@ -2,7 +2,7 @@
 
 use super::file::{Expect, ExpectedDrift, ExpectedFinding};
 use crate::analysis::drift::Drift;
-use crate::analysis::lint::finding::Finding;
+use crate::analysis::lint::Finding;
 use crate::command::Journey;
 use crate::command::diff::DiffReport;
 use crate::command::drift::DriftReport;
@@ -38,7 +38,9 @@ fn exactly<E, F>(
 
 impl ExpectedFinding {
     fn matches(&self, finding: &Finding) -> bool {
-        self.rule.as_ref().is_none_or(|rule| rule.0 == finding.rule)
+        self.rule
+            .as_ref()
+            .is_none_or(|rule| rule.0 == finding.rule.name)
             && self
                 .level
                 .as_ref()
@@ -79,7 +81,7 @@ impl Expect {
                         .0
                         .rule
                         .as_ref()
-                        .is_some_and(|rule| rule.0 == finding.rule)
+                        .is_some_and(|rule| rule.0 == finding.rule.name)
                 });
                 Failure {
                     message: format!("found no {}", wanted.0.describe()),

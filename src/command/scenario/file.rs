@@ -2,8 +2,8 @@
 
 use crate::analysis::diff::Change;
 use crate::analysis::drift::Fate;
-use crate::analysis::lint::config::RuleName;
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
+use crate::analysis::lint::policy::RuleName;
 use crate::common::yaml::versioned::{self, AnyCase, ShortOr};
 use crate::common::{Error, Result, limits, words};
 use crate::input::cluster::Flags;

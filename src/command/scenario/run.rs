@@ -4,9 +4,9 @@ use super::snapshot::Snapshot;
 use super::{Scenario, discover};
 use crate::analysis::diff::Filter;
 use crate::analysis::drift::{Dump, Owners};
-use crate::analysis::lint::{Judge, LintPolicy};
+use crate::analysis::lint::{LintPolicy, Linter, RuleSet};
+use crate::command;
 use crate::command::test::{Failure, ScenarioResult, TestReport};
-use crate::command::{self, Journey};
 use crate::common::yaml::{self, versioned};
 use crate::common::{Error, Result, files, limits};
 use crate::input::bundle::Bundle;
@@ -14,6 +14,8 @@ use crate::input::cluster::{self, Description, Flags};
 use crate::input::payload::{self, Payload, Request};
 use crate::input::source::dump::Input;
 use crate::input::source::{Access, OnProgress};
+use crate::model::cvo::Hop;
+use crate::model::cvo::Journey;
 use crate::model::olm::Olm;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -46,10 +48,10 @@ pub fn run(
         .map(Case::read)
         .collect::<Result<Vec<_>>>()?;
     let mut payloads: BTreeMap<Request, Arc<Payload>> = BTreeMap::new();
-    let mut judges: BTreeMap<&[Request], Vec<Arc<Judge>>> = BTreeMap::new();
+    let mut linters: BTreeMap<&[Request], Vec<Linter>> = BTreeMap::new();
     let (mut leaders, mut followers) = (Vec::new(), Vec::new());
     for (number, case) in cases.iter().enumerate() {
-        if judges.contains_key(case.requests.as_slice()) {
+        if linters.contains_key(case.requests.as_slice()) {
             followers.push((number, case));
             continue;
         }
@@ -62,14 +64,17 @@ pub fn run(
         let opened = payload::open(&new, access, on_progress)
             .map_err(|error| error.within(case.path.display()))?;
         payloads.extend(new.into_iter().zip(opened));
-        judges.insert(
+        linters.insert(
             &case.requests,
-            Journey::judges(
-                &case
-                    .requests
-                    .iter()
-                    .map(|request| payloads[request].clone())
-                    .collect::<Vec<_>>(),
+            Linter::for_each(
+                &Hop::along(
+                    &case
+                        .requests
+                        .iter()
+                        .map(|request| payloads[request].clone())
+                        .collect::<Vec<_>>(),
+                ),
+                RuleSet::V1,
             ),
         );
         leaders.push((number, case));
@@ -78,7 +83,7 @@ pub fn run(
     let run = |&(number, case): &(usize, &Case)| {
         (
             number,
-            case.run(&judges[case.requests.as_slice()], update)
+            case.run(&linters[case.requests.as_slice()], update)
                 .map_err(|error| case.placed(error)),
         )
     };
@@ -199,15 +204,11 @@ impl Case {
     }
 
     /// The result, and the snapshot if it is to be written.
-    fn run(
-        &self,
-        judges: &[Arc<Judge>],
-        update: bool,
-    ) -> Result<(ScenarioResult, Option<Snapshot>)> {
+    fn run(&self, linters: &[Linter], update: bool) -> Result<(ScenarioResult, Option<Snapshot>)> {
         let clusters = self.scenario.clusters()?;
         let run = |(label, flags): &(String, Flags)| match &self.scenario.bundle {
             Some(bundle) => self.bundle(bundle),
-            None => self.cluster(judges, label, flags),
+            None => self.cluster(linters, label, flags),
         };
         let first = clusters.iter().take(1).map(run).collect::<Vec<_>>();
         let rest: Vec<_> = clusters.par_iter().skip(1).map(run).collect();
@@ -264,6 +265,7 @@ impl Case {
             &olm,
             scenario.cert_dir.as_deref(),
             &self.config()?,
+            RuleSet::V1,
         );
         let mut snapshot = Snapshot::default();
         snapshot.webhooks(&report);
@@ -279,17 +281,18 @@ impl Case {
         })
     }
 
-    fn cluster(&self, judges: &[Arc<Judge>], label: &str, flags: &Flags) -> Result<Outcome> {
+    fn cluster(&self, linters: &[Linter], label: &str, flags: &Flags) -> Result<Outcome> {
         let (scenario, expect) = (&self.scenario, &self.scenario.expect);
         let (description, config) = (self.description(flags)?, self.config()?);
-        let journey = Journey::new(judges, &description)?;
-        let report = command::diff::diff(&journey, &config, &Filter::default())?;
+        let hops: Vec<_> = linters.iter().map(|linter| linter.hop.clone()).collect();
+        let journey = Journey::new(&hops, &description)?;
+        let report = command::diff::diff(&journey, linters, &config, &Filter::default())?;
         let mut failures = expect.update(&report, &journey);
-        failures.extend(expect.findings(&report.sifted.findings));
+        failures.extend(expect.findings(&report.findings.shown));
         let mut snapshot = Snapshot::default();
         if scenario.snapshot {
             snapshot.cluster(label);
-            snapshot.update(&report, &journey.last().0.comparer);
+            snapshot.update(&report, &linters[linters.len() - 1].comparer);
         }
         if !scenario.live.is_empty() {
             let (live, target) = (
@@ -298,10 +301,8 @@ impl Case {
             );
             let owners = Owners::read(&self.all_beside(&scenario.owners), &target.version)?;
             let dump = Dump::read(&inputs(&live), target, &owners)?;
-            let dumped = Journey::new(
-                judges,
-                &description.or(dump.cluster(&inputs(&live), flags)?),
-            )?;
+            let dumped =
+                Journey::new(&hops, &description.or(dump.cluster(&inputs(&live), flags)?))?;
             let drift = command::drift::drift(&dumped, &dump, &owners);
             failures.extend(expect.drift(&drift));
             snapshot.drifts(drift.edits());
@@ -311,7 +312,7 @@ impl Case {
                 &journey,
                 scenario.cert_dir.as_deref(),
                 &config,
-            )));
+            )?));
         }
         Ok(Outcome { failures, snapshot })
     }

@@ -3,7 +3,7 @@
 
 use crate::analysis::diff::{Change, Comparer};
 use crate::analysis::drift::Drift;
-use crate::analysis::lint::finding::Finding;
+use crate::analysis::lint::Finding;
 use crate::command::diff::DiffReport;
 use crate::command::test::Failure;
 use crate::command::webhooks::WebhooksReport;
@@ -64,16 +64,23 @@ impl Snapshot {
     }
 
     pub fn findings(&mut self, findings: &[Finding]) {
-        let line = |f: &Finding| {
-            format!(
-                "{} {} {} {}",
-                f.level,
-                f.rule,
-                f.id.as_ref().map_or("-".into(), ToString::to_string),
-                f.about
-            )
-        };
-        let mut lines: Vec<String> = findings.iter().map(line).collect();
+        let mut lines = Vec::new();
+        let mut objects_listed = HashSet::new();
+        for finding in findings {
+            // This format has one line for all the broken webhooks of an object.
+            if finding.was_one_per_object
+                && !objects_listed.insert((finding.rule.name, &finding.id, &finding.hop))
+            {
+                continue;
+            }
+            let about = if finding.was_one_per_object {
+                ""
+            } else {
+                &finding.about
+            };
+            let id = finding.id.as_ref().map_or("-".into(), ToString::to_string);
+            lines.push(format!("{} {} {id} {about}", finding.level, finding.rule));
+        }
         lines.sort();
         lines.iter().for_each(|line| self.line(0, line));
     }
@@ -109,7 +116,7 @@ impl Snapshot {
                 ),
             );
         }
-        self.findings(&report.sifted.findings);
+        self.findings(&report.findings.shown);
         let mut resources: Vec<_> = report
             .resources
             .iter()

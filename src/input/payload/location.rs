@@ -131,26 +131,3 @@ impl Manifest {
         }
     }
 }
-
-impl Manifest {
-    pub fn at_span(&self, span: Span, label: impl Into<String>) -> Location {
-        if span.is_empty() {
-            self.name_location(label)
-        } else {
-            self.span_location(span).labelled(label)
-        }
-    }
-
-    pub fn field_location(&self, path: &str, label: impl Into<String>) -> Location {
-        self.location(&FieldPath::of(path)).labelled(label)
-    }
-
-    pub fn entry_location(
-        &self,
-        parent: &crate::common::yaml::Value,
-        key: &str,
-        label: impl Into<String>,
-    ) -> Location {
-        self.at_span(parent[key].span, label)
-    }
-}

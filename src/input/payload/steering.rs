@@ -14,19 +14,19 @@ pub mod annotation {
     pub const DELETE: &str = "release.openshift.io/delete";
     pub const INJECT_CA_BUNDLE: &str = "service.beta.openshift.io/inject-cabundle";
 
+    /// The keys that steer the operator, apart from those that end in a profile or an exclusion.
+    pub const FIXED_STEERING_KEYS: [&str; 6] = [
+        CAPABILITY,
+        FEATURE_SET,
+        FEATURE_GATE,
+        MAJOR_VERSION,
+        CREATE_ONLY,
+        DELETE,
+    ];
+
     /// Whether a key only tells the operator what to do, and means nothing on a cluster.
     pub fn steers(key: &str) -> bool {
-        key.starts_with(INCLUDE)
-            || key.starts_with(EXCLUDE)
-            || [
-                CAPABILITY,
-                FEATURE_SET,
-                FEATURE_GATE,
-                MAJOR_VERSION,
-                CREATE_ONLY,
-                DELETE,
-            ]
-            .contains(&key)
+        key.starts_with(INCLUDE) || key.starts_with(EXCLUDE) || FIXED_STEERING_KEYS.contains(&key)
     }
 }
 

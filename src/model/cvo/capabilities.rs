@@ -1,6 +1,7 @@
 //! Which capabilities a cluster has, and which of them an update adds.
 
-use super::{Cause, Loaded, Running, Transition, Trigger};
+use super::{Cause, Hop, Loaded, Running, Task, Transition, Trigger};
+use crate::common::Result;
 use crate::common::release::{Behaviour, Capabilities, Capability};
 use crate::input::cluster::Cluster;
 use schemars::JsonSchema;
@@ -26,6 +27,16 @@ pub struct Gain {
 }
 
 impl Loaded {
+    /// Returns the live tasks that a cluster with `enabled` applies only because it has `capability`.
+    pub fn brought_by(&self, capability: &Capability, enabled: &Capabilities) -> Vec<&Task> {
+        let needing = self
+            .live()
+            .filter(|task| self.needs(task).contains(capability));
+        needing
+            .filter(|task| self.needs(task).is_subset(enabled))
+            .collect()
+    }
+
     /// Gives a cluster's capabilities on this release. Nothing that is `already` enabled is ever
     /// turned off, unless its gates are.
     pub fn capabilities(&self, cluster: &Cluster, already: &Capabilities) -> CapabilityState {
@@ -47,6 +58,7 @@ impl Loaded {
 
 /// A leg is what one hop does to the capabilities of one cluster.
 pub struct Leg {
+    pub hop: Arc<Hop>,
     pub transition: Arc<Transition>,
     pub before: CapabilityState,
     pub after: CapabilityState,
@@ -55,7 +67,8 @@ pub struct Leg {
 
 impl Leg {
     /// Takes a cluster through a hop. `already` is what its status lists when the hop starts.
-    pub fn new(transition: Arc<Transition>, cluster: &Cluster, already: &Capabilities) -> Self {
+    pub fn new(hop: &Arc<Hop>, cluster: &Cluster, already: &Capabilities) -> Result<Self> {
+        let transition = hop.transition(&cluster.configuration)?;
         let before = transition.before.capabilities(cluster, already);
         let mut fired = fired_triggers(&transition, &before.enabled);
 
@@ -81,12 +94,13 @@ impl Leg {
                 triggers,
             });
         }
-        Self {
+        Ok(Self {
+            hop: hop.clone(),
             transition,
             before,
             after,
             gains,
-        }
+        })
     }
 
     /// Gives the cluster as it is before the hop.

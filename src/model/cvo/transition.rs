@@ -14,16 +14,40 @@ use std::sync::Arc;
 pub struct Hop {
     pub from: Arc<Payload>,
     pub to: Arc<Payload>,
+    /// This is false if one payload was given, which is then updated to itself.
+    pub has_outgoing: bool,
     transitions: Memo<Configuration, Result<Arc<Transition>>>,
 }
 
 impl Hop {
-    /// Makes the hop between two payloads, which may be the same one.
-    pub fn new(from: &Arc<Payload>, to: &Arc<Payload>) -> Self {
-        Self {
+    /// Makes the update from one payload to another.
+    pub fn new(from: &Arc<Payload>, to: &Arc<Payload>) -> Arc<Self> {
+        Arc::new(Self {
             from: from.clone(),
             to: to.clone(),
+            has_outgoing: true,
             transitions: Memo::default(),
+        })
+    }
+
+    /// Makes the hop of a payload that was given alone.
+    pub fn alone(payload: &Arc<Payload>) -> Arc<Self> {
+        Arc::new(Self {
+            from: payload.clone(),
+            to: payload.clone(),
+            has_outgoing: false,
+            transitions: Memo::default(),
+        })
+    }
+
+    /// Makes the hops along a path of one or more payloads.
+    pub fn along(payloads: &[Arc<Payload>]) -> Vec<Arc<Self>> {
+        match payloads {
+            [only] => vec![Self::alone(only)],
+            _ => payloads
+                .windows(2)
+                .map(|pair| Self::new(&pair[0], &pair[1]))
+                .collect(),
         }
     }
 

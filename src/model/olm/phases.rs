@@ -317,7 +317,7 @@ impl Machine<'_> {
                 .iter()
                 .map(|(id, object)| (id, object)),
         );
-        (world.is_complete, world.cert_dir) = (true, self.cert_dir);
+        world.is_complete = true;
         let trace = |(definition, made): (&Value, &Result<_, String>)| {
             let made: Result<&(_, Value), _> = made.as_ref().map_err(String::as_str);
             let made = made.and_then(|made| {
@@ -329,7 +329,9 @@ impl Machine<'_> {
             });
             let mut wiring = made
                 .ok()
-                .and_then(|(id, object)| Some(world.trace(Call::all_in(id, object).first()?)))
+                .and_then(|(id, object)| {
+                    Some(world.trace(Call::all_in(id, object).first()?, self.cert_dir))
+                })
                 .unwrap_or_default();
             if let Err(cause) = made {
                 wiring.name = definition["generateName"].text().into();

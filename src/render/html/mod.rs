@@ -2,7 +2,7 @@
 
 use super::phrases::{self, TurnedOn};
 use crate::analysis::diff::{Change, ResourceChange};
-use crate::analysis::lint::finding::{Finding, Level};
+use crate::analysis::lint::{Finding, Level};
 use crate::command::diff::DiffReport;
 use crate::command::plan::TaskReport;
 use crate::common::resource::ResourceId;
@@ -46,8 +46,8 @@ pub fn page(report: &DiffReport) -> Result<String> {
 impl Page<'_> {
     fn level(&self) -> &'static str {
         self.report
-            .sifted
             .findings
+            .shown
             .first()
             .map_or("note", |worst| worst.level.name())
     }
@@ -63,8 +63,8 @@ impl Page<'_> {
 
     fn finding_groups(&self) -> impl Iterator<Item = &[Finding]> {
         self.report
-            .sifted
             .findings
+            .shown
             .chunk_by(Finding::is_grouped_with)
     }
 

@@ -16,8 +16,8 @@ pub fn write(report: &DiffReport, page: &mut Page) {
         });
         page.table(2, rows);
     }
-    page.findings(&report.sifted.findings, 0);
-    phrases::left_out(&report.sifted)
+    page.findings(&report.findings.shown, 0);
+    phrases::left_out(&report.findings)
         .into_iter()
         .for_each(|line| page.styled_line(DIM, line));
     capabilities(report, page);

@@ -103,7 +103,9 @@ fn rule(rule: &Rule, page: &mut Page) {
     );
     let rows = [
         ("level", level.as_str()),
-        ("details", rule.details),
+        ("group", rule.group.name()),
+        ("finds", rule.details),
+        ("why", rule.why),
         ("quiet if", rule.quiet),
         ("fix", rule.fix),
         ("incidents", rule.incidents),

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::page::{DIM, style_of};
-use crate::analysis::lint::finding::{Finding, Level};
+use crate::analysis::lint::{Finding, Level};
 use crate::common::Place;
 use crate::common::words::{self, printable};
 use annotate_snippets::{AnnotationKind, Element, Group, Origin, Renderer, Snippet};
@@ -61,16 +61,17 @@ impl Page {
             Level::Warning => Style::WARNING,
             Level::Note => Style::NOTE,
         };
-        let bites = Some(format!("bites {}", finding.bites)).filter(|_| !finding.bites.is_empty());
+        let affects =
+            Some(format!("affects {}", finding.affects)).filter(|_| !finding.affects.is_empty());
         let notes = finding
             .hop
             .iter()
             .map(|hop| format!("in {hop}"))
-            .chain(bites)
+            .chain(affects)
             .chain(finding.notes.iter().cloned());
         let group = style
             .primary_title(printable(&finding.message))
-            .id(finding.rule)
+            .id(finding.rule.name)
             .element(element(&finding.place, AnnotationKind::Primary))
             .elements(
                 finding

@@ -1,19 +1,19 @@
 use super::Page;
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
 use crate::command::lint::LintReport;
 use crate::render::phrases;
 
 pub fn write(report: &LintReport, page: &mut Page) {
-    page.findings(&report.sifted.findings, 3);
+    page.findings(&report.findings.shown, 3);
     page.gap();
     page.wrapped("", phrases::scope(&report.scope));
-    phrases::left_out(&report.sifted)
+    phrases::left_out(&report.findings)
         .into_iter()
         .for_each(|line| page.line(line));
     if !page.look.verbose
         && report
-            .sifted
             .findings
+            .shown
             .iter()
             .any(|finding| finding.level != Level::Error)
     {

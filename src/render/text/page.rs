@@ -1,6 +1,6 @@
 //! The page that all text goes through, so that no user's text can steer the terminal.
 
-use crate::analysis::lint::finding::Level;
+use crate::analysis::lint::Level;
 use crate::command::Head;
 use crate::common::words::printable;
 use crate::render::phrases;

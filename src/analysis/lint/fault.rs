@@ -1,0 +1,163 @@
+//! What a rule reports in one configuration. The faults about one thing become one finding.
+
+use super::finding::{Condition, Level};
+use super::remedy::Remedy;
+use crate::common::release::Capabilities;
+use crate::common::resource::ResourceId;
+use crate::input::payload::{Location, Manifest};
+use crate::model::objects::Field;
+
+/// A check pushes its faults onto this.
+pub type Faults = Vec<Fault>;
+
+/// A fault is one thing that is wrong. Its rule, `id` and `about` are its identity.
+#[derive(Clone)]
+pub struct Fault {
+    pub id: Option<ResourceId>,
+    pub about: String,
+    pub message: String,
+    pub location: Location,
+    pub related: Vec<Location>,
+    pub notes: Vec<String>,
+    pub cause: Option<String>,
+    /// Without one, the rule's own level counts.
+    pub level: Option<Level>,
+    /// Without one, the rule's own advice is given.
+    pub fix: Option<String>,
+    pub remedies: Vec<Remedy>,
+    pub condition: Condition,
+    pub items: Vec<String>,
+    /// It tells of something that is not wrong, so it is a note whatever its rule's level.
+    pub is_informational: bool,
+    /// Version 1 made one finding, with no `about`, of all such faults in one object.
+    pub was_one_per_object: bool,
+}
+
+impl Fault {
+    /// Reports a fault in a field, for the clusters that apply its manifest.
+    pub fn in_field(field: &Field<'_>, message: String) -> Self {
+        Self::new(field.manifest, field.location(), message)
+    }
+
+    /// Reports a fault of a manifest, for the clusters that apply it.
+    pub fn new(manifest: &Manifest, location: Location, message: String) -> Self {
+        Self::of_release(location, message)
+            .of_resource(&manifest.id)
+            .requiring(&manifest.steering.capabilities)
+    }
+
+    /// Reports a fault that belongs to no one resource, for every cluster.
+    pub fn of_release(location: Location, message: String) -> Self {
+        Self {
+            id: None,
+            about: String::new(),
+            message,
+            location,
+            related: Vec::new(),
+            notes: Vec::new(),
+            cause: None,
+            level: None,
+            fix: None,
+            remedies: Vec::new(),
+            condition: Condition::default(),
+            items: Vec::new(),
+            is_informational: false,
+            was_one_per_object: false,
+        }
+    }
+
+    /// Names the resource that it belongs to.
+    pub fn of_resource(self, id: &ResourceId) -> Self {
+        Self {
+            id: Some(id.clone()),
+            ..self
+        }
+    }
+
+    /// Tells it from the rule's other faults on the same resource, which otherwise become one finding.
+    pub fn about(self, about: impl ToString) -> Self {
+        Self {
+            about: about.to_string(),
+            ..self
+        }
+    }
+
+    /// Lists the separate slips that it reports, such as misspelt keys. A finding that gains an item
+    /// is new; one that only gains a cause is not, so causes are no items.
+    pub fn items(self, items: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self {
+            items: items.into_iter().map(|item| item.to_string()).collect(),
+            ..self
+        }
+    }
+
+    /// Completes the sentence "12 resources ...". In a pull request, the faults of one rule that have
+    /// the same cause are reported as one.
+    pub fn cause(self, cause: impl Into<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
+    }
+
+    /// Narrows it to the clusters that also have these capabilities.
+    pub fn requiring(mut self, capabilities: &Capabilities) -> Self {
+        self.condition.requires.extend(capabilities.iter().cloned());
+        self
+    }
+
+    /// Narrows it to the clusters that lack at least one of these capabilities, if there are any.
+    pub fn lacking(mut self, capabilities: Capabilities) -> Self {
+        self.condition.lacks = capabilities;
+        self
+    }
+
+    /// Gives it a level other than its rule's.
+    pub fn level(self, level: Level) -> Self {
+        Self {
+            level: Some(level),
+            ..self
+        }
+    }
+
+    /// Marks it as telling of something that is not wrong.
+    pub fn informational(self) -> Self {
+        Self {
+            is_informational: true,
+            ..self
+        }
+    }
+
+    /// Adds the words that are printed under the quoted text.
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self {
+            location: self.location.labelled(label),
+            ..self
+        }
+    }
+
+    /// Adds another place that the reader needs to see.
+    pub fn related(mut self, location: Location) -> Self {
+        self.related.push(location);
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Gives advice in place of the rule's own.
+    pub fn fix(self, fix: impl Into<String>) -> Self {
+        Self {
+            fix: Some(fix.into()),
+            ..self
+        }
+    }
+
+    /// Adds edits that mend it, or one part of it.
+    pub fn remedy(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+}

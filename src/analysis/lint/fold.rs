@@ -1,0 +1,202 @@
+//! Folds the faults about one thing, from every configuration, into one finding.
+
+use super::finding::{Affected, Identity};
+use super::remedy::Remedy;
+use super::{Clusters, Fault, Finding, Level, Rule, Scope, levels};
+use crate::common::Place;
+use crate::input::payload::Location;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+const MOST_RELATED_PLACES: usize = 4;
+
+/// This is a fault, with the rule that reported it.
+#[derive(Clone)]
+pub struct Reported {
+    pub rule: &'static Rule,
+    pub fault: Fault,
+}
+
+/// An occurrence is a fault in one configuration.
+pub struct Occurrence<'a> {
+    rule: &'static Rule,
+    fault: &'a Fault,
+    /// Which of the scope's configurations has it, if it depends on one.
+    configuration: Option<usize>,
+    /// It happens only in an update that no cluster of this configuration takes.
+    is_never_reached: bool,
+}
+
+impl<'a> Occurrence<'a> {
+    pub fn within(reported: &'a Reported, scope: &Scope, configuration: usize) -> Self {
+        let feature_set = &scope.configurations[configuration].feature_set;
+        Self {
+            configuration: Some(configuration),
+            is_never_reached: reported.rule.is_about_the_update()
+                && !reported.fault.is_informational
+                && scope.not_updated.contains(feature_set),
+            ..Self::anywhere(reported)
+        }
+    }
+
+    pub fn anywhere(reported: &'a Reported) -> Self {
+        Self {
+            rule: reported.rule,
+            fault: &reported.fault,
+            configuration: None,
+            is_never_reached: false,
+        }
+    }
+
+    fn identity(&self) -> Identity<'a> {
+        Identity {
+            rule: self.rule.name,
+            id: self.fault.id.as_ref(),
+            about: &self.fault.about,
+        }
+    }
+
+    fn is_informational(&self) -> bool {
+        self.fault.is_informational || self.is_never_reached
+    }
+
+    fn level(&self) -> Level {
+        match self.is_informational() {
+            true => levels::INFORMATIONAL,
+            false => self.fault.level.unwrap_or(self.rule.level),
+        }
+    }
+}
+
+/// Makes one finding for each identity among the occurrences.
+pub fn findings(occurrences: Vec<Occurrence<'_>>, scope: &Scope) -> Vec<Finding> {
+    let mut by_identity: BTreeMap<Identity<'_>, Vec<Occurrence<'_>>> = BTreeMap::new();
+    // Where version 1 had one finding for an object, its first fault inherits that fingerprint.
+    let mut heirs: BTreeMap<Identity<'_>, Identity<'_>> = BTreeMap::new();
+    for occurrence in occurrences {
+        let identity = occurrence.identity();
+        if occurrence.fault.was_one_per_object {
+            heirs
+                .entry(Identity {
+                    about: "",
+                    ..identity
+                })
+                .or_insert(identity);
+        }
+        by_identity.entry(identity).or_default().push(occurrence);
+    }
+    let mut findings = Vec::new();
+    for (&identity, occurrences) in &by_identity {
+        let of_object = Identity {
+            about: "",
+            ..identity
+        };
+        let fingerprinted = if heirs.get(&of_object) == Some(&identity) {
+            of_object
+        } else {
+            identity
+        };
+        findings.extend(finding(occurrences, fingerprinted.fingerprint(), scope));
+    }
+    findings
+}
+
+/// The first of the worst occurrences gives the words. The others add places and configurations.
+fn finding(occurrences: &[Occurrence<'_>], fingerprint: String, scope: &Scope) -> Option<Finding> {
+    let worst = occurrences
+        .iter()
+        .min_by_key(|occurrence| (Reverse(occurrence.level()), occurrence.is_informational()))?;
+    let fault = worst.fault;
+    let configurations = affected(occurrences, scope);
+    let at_worst = configurations
+        .iter()
+        .filter(|affected| affected.level == worst.level());
+    let affects = scope.describe(at_worst.map(|affected| Clusters {
+        profile: &affected.profile,
+        feature_set: &affected.feature_set,
+        condition: &affected.condition,
+    }));
+    let mut notes = fault.notes.clone();
+    if worst.is_never_reached {
+        notes.push(
+            "clusters in these feature sets do not take this update, unless it is forced".into(),
+        );
+    }
+    let items: BTreeSet<&String> = occurrences
+        .iter()
+        .flat_map(|occurrence| &occurrence.fault.items)
+        .collect();
+    Some(Finding {
+        rule: worst.rule,
+        level: worst.level(),
+        message: fault.message.clone(),
+        id: fault.id.clone(),
+        about: fault.about.clone(),
+        items: items.into_iter().cloned().collect(),
+        place: fault.location.place(),
+        related: related_places(fault, occurrences),
+        notes,
+        owner: None,
+        cause: fault.cause.clone(),
+        fix: fault.fix.clone().unwrap_or_else(|| worst.rule.fix.into()),
+        remedies: remedies(occurrences),
+        configurations,
+        affects,
+        fingerprint,
+        hop: None,
+        is_informational: worst.is_informational(),
+        is_elsewhere: worst.is_never_reached && fault.id.is_some(),
+        was_one_per_object: fault.was_one_per_object,
+    })
+}
+
+fn affected(occurrences: &[Occurrence<'_>], scope: &Scope) -> Vec<Affected> {
+    let mut all = BTreeSet::new();
+    for occurrence in occurrences {
+        let Some(configuration) = occurrence.configuration else {
+            continue;
+        };
+        all.insert(Affected {
+            profile: scope.configurations[configuration].profile.clone(),
+            feature_set: scope.configurations[configuration].feature_set.clone(),
+            condition: occurrence.fault.condition.clone(),
+            level: occurrence.level(),
+            configuration,
+        });
+    }
+    all.into_iter().collect()
+}
+
+fn related_places(worst: &Fault, occurrences: &[Occurrence<'_>]) -> Vec<Place> {
+    let mut candidates: Vec<&Location> = worst.related.iter().collect();
+    for occurrence in occurrences {
+        candidates.push(&occurrence.fault.location);
+        candidates.extend(&occurrence.fault.related);
+    }
+    let mut related: Vec<&Location> = Vec::new();
+    for candidate in candidates {
+        let is_shown = candidate.is_same(&worst.location)
+            || related.iter().any(|shown| shown.is_same(candidate));
+        if !is_shown && related.len() < MOST_RELATED_PLACES {
+            related.push(candidate);
+        }
+    }
+    related.into_iter().map(Location::place).collect()
+}
+
+/// Each variant of a manifest has a remedy of its own, and each configuration repeats it.
+fn remedies(occurrences: &[Occurrence<'_>]) -> Vec<Remedy> {
+    const MOST_REMEDIES: usize = 200;
+    let mut remedies: Vec<Remedy> = Vec::new();
+    for remedy in occurrences
+        .iter()
+        .flat_map(|occurrence| &occurrence.fault.remedies)
+    {
+        if remedies.len() < MOST_REMEDIES
+            && remedies.iter().all(|known| known.edits != remedy.edits)
+        {
+            remedies.push(remedy.clone());
+        }
+    }
+    remedies
+}

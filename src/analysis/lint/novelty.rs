@@ -1,0 +1,101 @@
+//! Decides whether a finding is new, for `diff` and `pr` alike.
+
+use super::finding::{Affected, Identity};
+use super::{Finding, Level};
+use crate::common::release::Release;
+use std::collections::HashMap;
+
+/// This is an earlier state's findings: the outgoing release's, or those of a pull request's base.
+/// They must have been worked out for the same scope as the findings that are compared with them.
+pub struct Earlier<'a> {
+    findings: HashMap<Identity<'a>, &'a Finding>,
+    release: &'a Release,
+}
+
+/// A novelty says how a finding relates to the earlier state.
+#[derive(Clone, Copy)]
+pub enum Novelty<'a> {
+    New,
+    /// The fault was there, and now has more items, affects more clusters or is worse.
+    Grown {
+        before: &'a Finding,
+        /// All the clusters that it newly affects are in `*NoUpgrade` feature sets.
+        only_in_previews: bool,
+    },
+    /// The same fault affected at least the same clusters, even if it had fewer causes.
+    Inherited,
+}
+
+impl<'a> Earlier<'a> {
+    pub fn new(findings: impl IntoIterator<Item = &'a Finding>, release: &'a Release) -> Self {
+        let findings = findings
+            .into_iter()
+            .map(|finding| (finding.identity(), finding))
+            .collect();
+        Self { findings, release }
+    }
+
+    /// Says whether the earlier state had all of a finding.
+    pub fn had(&self, finding: &Finding) -> bool {
+        matches!(self.novelty_of(finding), Novelty::Inherited)
+    }
+
+    pub(super) fn novelty_of(&self, finding: &Finding) -> Novelty<'a> {
+        let Some(&before) = self.findings.get(&finding.identity()) else {
+            return Novelty::New;
+        };
+        let has_new_items = !finding.items.is_subset(&before.items);
+        // A feature set that is itself new had no clusters to affect.
+        let comparable = finding
+            .configurations
+            .iter()
+            .filter(|affected| self.release.knows_feature_set(&affected.feature_set));
+        let newly_affected: Vec<&Affected> = comparable
+            .filter(|affected| !covers(before, affected))
+            .collect();
+        if !has_new_items && newly_affected.is_empty() {
+            return Novelty::Inherited;
+        }
+        let only_in_previews = !has_new_items
+            && newly_affected
+                .iter()
+                .all(|affected| affected.feature_set.blocks_minor_updates());
+        Novelty::Grown {
+            before,
+            only_in_previews,
+        }
+    }
+}
+
+/// Says whether a finding affects all of these clusters, at least as badly.
+fn covers(finding: &Finding, clusters: &Affected) -> bool {
+    finding.configurations.iter().any(|affected| {
+        affected.configuration == clusters.configuration
+            && affected.level >= clusters.level
+            && affected.condition.includes(&clusters.condition)
+    })
+}
+
+impl Novelty<'_> {
+    /// Returns the highest level at which a change may be blamed for the finding.
+    pub(super) fn highest_level(self) -> Level {
+        match self {
+            Self::Grown {
+                only_in_previews: true,
+                ..
+            } => Level::Warning,
+            _ => Level::Error,
+        }
+    }
+
+    /// Returns what the reader should know of the finding's past.
+    pub(super) fn note(self) -> Option<String> {
+        let Self::Grown { before, .. } = self else {
+            return None;
+        };
+        Some(format!(
+            "this fault has grown: before, it affected {} ({})",
+            before.affects, before.level
+        ))
+    }
+}

@@ -1,0 +1,43 @@
+use crate::analysis::lint::{Changed, Check, Fault, Faults, Group, Level, Rule, RuleSet};
+use crate::common::words;
+use crate::model::objects::{Crd, View};
+
+pub static RULE: Rule = Rule {
+    name: "crd-version-removed",
+    group: Group::Compatibility,
+    level: Level::Error,
+    since: RuleSet::V1,
+    needs_from: true,
+    summary: "A version disappears from a CRD.",
+    details: "The outgoing CRD has a version that the new one lacks. The finding is an error if \
+        that was the storage version, and otherwise a warning.",
+    why: "A cluster lists every version that it ever stored in `status.storedVersions`. The API \
+        server refuses a CRD that lacks one of those, so the update stops there.",
+    fix: "keep the version with `served: false` until the objects are migrated and \
+        `storedVersions` no longer lists it",
+    incidents: "OCPBUGS-52556",
+    checks: &[Check::Change(check)],
+    ..Rule::DEFAULTS
+};
+
+fn check(changed: &Changed<'_>, faults: &mut Faults) {
+    let (Some(old), Some(new)) = (Crd::of(changed.old), Crd::of(changed.new)) else {
+        return;
+    };
+    let mut gone = old.versions();
+    gone.retain(|version| new.version(version.name().text()).is_none());
+    let Some(worst) = gone.iter().max_by_key(|version| version.is_storage()) else {
+        return;
+    };
+    let (level, label) = match worst.is_storage() {
+        true => (Level::Error, "this was the storage version"),
+        false => (Level::Warning, "old clusters may have stored this"),
+    };
+    let names = words::all_of(gone.iter().map(|version| version.name().value));
+    let message = format!("{} loses {names}", changed.new.id.short());
+    faults.push(
+        Fault::in_field(&new.version_list(), message)
+            .related(worst.name().location().labelled(label))
+            .level(level),
+    );
+}

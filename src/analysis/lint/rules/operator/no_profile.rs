@@ -1,0 +1,63 @@
+use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Remedy, Rule, RuleSet};
+use crate::common::release::{Behaviour, Profile};
+use crate::common::yaml::FieldPath;
+use crate::input::payload::{Annotations, Manifest, Payload, annotation};
+
+pub static RULE: Rule = Rule {
+    name: "no-profile",
+    group: Group::Operator,
+    level: Level::Warning,
+    since: RuleSet::V1,
+    summary: "No cluster gets a manifest, because it includes no profile.",
+    details: "None of the `include.release.openshift.io/*` annotations of a manifest or a \
+        tombstone is exactly \"true\".",
+    why: "The operator drops the manifest without a message. One such manifest went unapplied \
+        for nine months.",
+    quiet: "The manifest is meant for something other than the operator: it is one of the \
+        payload's FeatureGate listings, it has the annotation \
+        `release.openshift.io/bootstrap-required`, or its file is named `*-hypershift`.",
+    fix: "add `include.release.openshift.io/self-managed-high-availability: \"true\"` and the \
+        other profiles that it is for, or remove the manifest",
+    incidents: "OCPBUGS-77762, OCPBUGS-60032",
+    checks: &[Check::Manifest(check)],
+    ..Rule::DEFAULTS
+};
+
+fn check(manifest: &Manifest, payload: &Payload, faults: &mut Faults) {
+    if !manifest.steering.profiles.is_empty() || !payload.release.does(Behaviour::SelectsByProfile)
+    {
+        return;
+    }
+    let has_unreadable_annotations = matches!(
+        manifest.steering.seen_by(&payload.release),
+        Annotations::HiddenBy(_)
+    );
+    if has_unreadable_annotations || is_for_another_consumer(manifest) {
+        return;
+    }
+    let message = format!(
+        "{} includes no profile, so no cluster gets it",
+        manifest.id.short()
+    );
+    let key = format!("{}{}", annotation::INCLUDE, Profile::default());
+    let remedy = Remedy::offered("include it on self-managed clusters").set(
+        manifest,
+        FieldPath::annotation(&key),
+        "true",
+    );
+    let location = manifest.location(&FieldPath::of("metadata.annotations"));
+    faults.push(
+        Fault::new(manifest, location, message)
+            .cause("include no profile, so no cluster gets them")
+            .remedy(remedy),
+    );
+}
+
+fn is_for_another_consumer(manifest: &Manifest) -> bool {
+    !manifest.gate_listing().is_empty()
+        || manifest
+            .steering
+            .get("release.openshift.io/bootstrap-required")
+            .is_some()
+        || manifest.file.name.to_lowercase().contains("-hypershift.")
+}

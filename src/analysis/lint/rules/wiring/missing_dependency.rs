@@ -1,0 +1,197 @@
+use crate::analysis::lint::Remedy;
+use crate::analysis::lint::{
+    Check, Fault, Faults, Group, Level, Rule, RuleSet, Target, dependencies,
+};
+use crate::common::release::{Capabilities, Profile};
+use crate::common::resource::{ResourceId, kind};
+use crate::common::words;
+use crate::common::yaml::FieldPath;
+use crate::input::payload::{Location, annotation};
+use crate::model::cvo::{Loaded, Task};
+use crate::model::objects::{Binding, Pod, Reference, View};
+
+pub static RULE: Rule = Rule {
+    name: "missing-dependency",
+    group: Group::Wiring,
+    level: Level::Error,
+    since: RuleSet::V1,
+    summary: "Some clusters get a manifest, but not another one that it needs.",
+    details: "A manifest needs its Namespace, its CRD and its bound role. A workload also needs \
+        its ServiceAccount, and the ConfigMaps and Secrets in its volumes and environment. The \
+        payload defines one of these, but only for other profiles, feature sets, gates or \
+        capabilities. The finding is a warning where the task can still succeed: for a bound \
+        role, for an object that the Default feature set gets, and for one that includes no \
+        profile and so must be made by something else.",
+    why: "On those clusters the task fails or its pods never start, and the install or update \
+        stops there.",
+    quiet: "The manifest is a tombstone, the volume or variable is optional, or only a binding's \
+        subject is missing. On ibm-cloud-managed it is also quiet for objects in `manifests/`, \
+        which the host installs.",
+    fix: "give both the same profiles, feature sets, gates and capabilities. Adding a capability \
+        to an object that has shipped trips implicit-capability, so rename it and add a \
+        tombstone",
+    incidents: "Bug 2070792, OCPBUGS-85063",
+    checks: &[Check::Configuration(check)],
+    ..Rule::DEFAULTS
+};
+
+/// This says on which clusters an object of the payload is absent, and why.
+struct Absence {
+    /// The capabilities that would bring it in. This is empty if nothing would.
+    lacking: Capabilities,
+    /// The annotation that keeps it out.
+    cause: Location,
+}
+
+struct Unmet<'a> {
+    dependency: Reference<'a>,
+    absence: Absence,
+}
+
+fn check(target: &Target<'_>, faults: &mut Faults) {
+    for consumer in target.objects.loaded.live() {
+        let unmet = unmet_dependencies(consumer, target);
+        faults.extend(fault(consumer, &unmet, target));
+    }
+}
+
+fn unmet_dependencies<'a>(consumer: &'a Task, target: &Target<'_>) -> Vec<Unmet<'a>> {
+    let loaded = target.objects.loaded;
+    let mut unmet: Vec<Unmet<'_>> = Vec::new();
+    for prerequisite in dependencies::to_be_created(consumer, loaded) {
+        if let Some(absence) = absence(&prerequisite.id, consumer, loaded) {
+            unmet.push(Unmet {
+                dependency: prerequisite.reference(consumer),
+                absence,
+            });
+        }
+    }
+    let role = Binding::of(consumer).map(|binding| binding.role());
+    let for_pods = Pod::of(consumer).map(|pod| dependencies::to_start(&pod, target.rule_set));
+    for dependency in role.into_iter().chain(for_pods.unwrap_or_default()) {
+        if let Some(absence) = absence(&dependency.id, consumer, loaded)
+            && unmet
+                .iter()
+                .all(|known| known.dependency.id != dependency.id)
+        {
+            unmet.push(Unmet {
+                dependency,
+                absence,
+            });
+        }
+    }
+    unmet
+}
+
+fn fault(consumer: &Task, unmet: &[Unmet<'_>], target: &Target<'_>) -> Option<Fault> {
+    let first = unmet.first()?;
+    let names = words::all_of(unmet.iter().map(|unmet| unmet.dependency.id.short()));
+    let message = format!("{} applies without {names}", consumer.id.short());
+    let on_every_cluster = unmet.iter().any(|unmet| unmet.absence.lacking.is_empty());
+    let lacking = match on_every_cluster {
+        true => Capabilities::new(),
+        false => unmet
+            .iter()
+            .flat_map(|unmet| unmet.absence.lacking.clone())
+            .collect(),
+    };
+    let cause = match on_every_cluster {
+        true => format!("apply without {}", first.dependency.id.short()),
+        false => format!(
+            "lack the capability {}, although something that they need has it",
+            words::all_of(lacking.iter().map(words::quoted))
+        ),
+    };
+    let remedy = (!on_every_cluster).then(|| adding_capabilities(consumer, &lacking));
+    let fails = unmet.iter().any(|unmet| fails_the_task(unmet, target));
+    let fault = Fault::new(consumer, dependencies::location(&first.dependency), message)
+        .related(first.absence.cause.clone())
+        .cause(cause)
+        .lacking(lacking)
+        .level(if fails { Level::Error } else { Level::Warning });
+    Some(Fault {
+        remedies: Vec::from_iter(remedy),
+        ..fault
+    })
+}
+
+/// This needs a decision, since it trips `implicit-capability` if the object has shipped.
+fn adding_capabilities(consumer: &Task, lacking: &Capabilities) -> Remedy {
+    let all = words::joined(consumer.steering.capabilities.union(lacking), "+");
+    let path = FieldPath::annotation(annotation::CAPABILITY);
+    Remedy::offered(format!(
+        "give {} the capability `{all}`",
+        consumer.id.short()
+    ))
+    .set(consumer, path, all.as_str())
+}
+
+fn fails_the_task(unmet: &Unmet<'_>, target: &Target<'_>) -> bool {
+    let id = &unmet.dependency.id;
+    let is_made_elsewhere = target
+        .objects
+        .loaded
+        .reading
+        .with_id(id)
+        .all(|provider| provider.steering.profiles.is_empty());
+    let is_left_from_default =
+        unmet.absence.lacking.is_empty() && target.default.find(id).is_some();
+    !(id.is_any(kind::ROLES) || is_made_elsewhere || is_left_from_default)
+}
+
+/// Returns nothing if every cluster with the consumer has the object, or no manifest defines it.
+fn absence(id: &ResourceId, consumer: &Task, loaded: &Loaded) -> Option<Absence> {
+    let providers = loaded
+        .live_with_id(id)
+        .map(|provider| (further_needs(provider, consumer, loaded), provider));
+    match providers.min_by_key(|(lacking, _)| lacking.len()) {
+        Some((lacking, _)) if lacking.is_empty() => None,
+        Some((lacking, provider)) => Some(Absence {
+            lacking,
+            cause: provider
+                .annotation_location(annotation::CAPABILITY, format!("{} needs this", id.short())),
+        }),
+        None => left_out(id, loaded).map(|cause| Absence {
+            lacking: Capabilities::new(),
+            cause,
+        }),
+    }
+}
+
+/// Returns the capabilities that the provider needs, and that a cluster with the consumer may lack.
+fn further_needs(provider: &Task, consumer: &Task, loaded: &Loaded) -> Capabilities {
+    let further = loaded.needs(provider).difference(loaded.needs(consumer));
+    further
+        .filter(|name| !loaded.always_enabled.contains(*name))
+        .cloned()
+        .collect()
+}
+
+/// Points at what keeps an object's manifest out of this configuration, if it has a manifest.
+fn left_out(id: &ResourceId, loaded: &Loaded) -> Option<Location> {
+    let profile = &loaded.configuration().profile;
+    let providers: Vec<_> = loaded
+        .reading
+        .with_id(id)
+        .filter(|manifest| !manifest.steering.is_tombstone())
+        .collect();
+    if providers.iter().any(|provider| provider.file.is_own) && *profile == Profile::hosted() {
+        return None;
+    }
+    let closest = providers.into_iter().max_by_key(|provider| {
+        provider
+            .steering
+            .profiles
+            .iter()
+            .any(|name| **name == **profile)
+    })?;
+    Some(match loaded.dropped(closest) {
+        Some(dropped) => {
+            closest.annotation_location(&dropped.key(), format!("left out: {dropped}"))
+        }
+        None => closest.annotation_location(
+            annotation::CAPABILITY,
+            "left out: it needs an unknown capability",
+        ),
+    })
+}

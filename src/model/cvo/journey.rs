@@ -1,0 +1,92 @@
+//! One cluster on its way through one or more payloads.
+
+use super::{Hop, Leg, Running};
+use crate::common::{Error, Result, words};
+use crate::input::cluster::{Cluster, Description};
+use crate::input::payload::Payload;
+use std::sync::Arc;
+
+/// A journey is a cluster, and what each hop does to it.
+pub struct Journey {
+    pub cluster: Cluster,
+    /// There is one for each hop, and never none: a single payload is updated to itself.
+    pub legs: Vec<Leg>,
+}
+
+impl Journey {
+    /// Takes the described cluster along the hops. Each starts with what the one before enabled.
+    pub fn new(hops: &[Arc<Hop>], description: &Description) -> Result<Self> {
+        if hops.is_empty() {
+            return Err(Error::new("no payload was given"));
+        }
+        let cluster = description.resolve(&payloads(hops))?;
+        let mut legs: Vec<Leg> = Vec::new();
+        for hop in hops {
+            let already_enabled = legs
+                .last()
+                .map_or(&cluster.already_enabled, |leg| &leg.after.enabled);
+            legs.push(Leg::new(hop, &cluster, already_enabled)?);
+        }
+        Ok(Self { cluster, legs })
+    }
+
+    pub fn first(&self) -> &Leg {
+        &self.legs[0]
+    }
+
+    pub fn last(&self) -> &Leg {
+        &self.legs[self.legs.len() - 1]
+    }
+
+    pub fn hops(&self) -> Vec<Arc<Hop>> {
+        self.legs.iter().map(|leg| leg.hop.clone()).collect()
+    }
+
+    /// Returns the cluster before the first hop, and after each.
+    pub fn states(&self) -> Vec<Running<'_>> {
+        let mut states = vec![self.first().running_before(&self.cluster)];
+        states.extend(self.legs.iter().map(|leg| leg.running_after(&self.cluster)));
+        states
+    }
+
+    /// Returns the cluster on the last payload: updated to it, or installed with it if it is the only one.
+    pub fn arrived(&self) -> Running<'_> {
+        let leg = self.last();
+        match leg.hop.has_outgoing {
+            true => leg.running_after(&self.cluster),
+            false => leg.running_before(&self.cluster),
+        }
+    }
+
+    /// Returns the versions along the way, as in `4.13.0 → 4.14.0`.
+    pub fn title(&self) -> String {
+        words::joined(
+            self.payloads().iter().map(|payload| &payload.version),
+            " → ",
+        )
+    }
+
+    /// Returns the payloads that were given, in order.
+    pub fn payloads(&self) -> Vec<&Payload> {
+        payloads(self.legs.iter().map(|leg| &leg.hop))
+    }
+
+    /// Returns the version that the cluster ran before the outgoing release of one hop.
+    pub fn version_before(&self, hop: usize) -> Option<String> {
+        match hop.checked_sub(1) {
+            Some(earlier) => Some(self.legs[earlier].hop.from.version.to_string()),
+            None => self.cluster.previous_version.clone(),
+        }
+    }
+}
+
+fn payloads<'a>(hops: impl IntoIterator<Item = &'a Arc<Hop>>) -> Vec<&'a Payload> {
+    let mut payloads = Vec::new();
+    for hop in hops {
+        if payloads.is_empty() && hop.has_outgoing {
+            payloads.push(&*hop.from);
+        }
+        payloads.push(&*hop.to);
+    }
+    payloads
+}
