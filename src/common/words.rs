@@ -101,6 +101,15 @@ pub fn nearest(typed: &str, candidates: impl IntoIterator<Item = impl Display>) 
         .collect()
 }
 
+/// Says whether one or two characters must be added, removed or replaced to make one name the other.
+pub fn are_near(a: &str, b: &str) -> bool {
+    // No Kubernetes name is longer, and the comparison takes the product of the lengths.
+    const LONGEST: usize = 253;
+    a.len().abs_diff(b.len()) <= 2
+        && a.len() <= LONGEST
+        && (1..=2).contains(&strsim::levenshtein(a, b))
+}
+
 pub fn did_you_mean(
     typed: &str,
     candidates: impl IntoIterator<Item = impl Display>,

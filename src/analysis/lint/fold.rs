@@ -3,7 +3,8 @@
 use super::finding::{Affected, Identity};
 use super::remedy::Remedy;
 use super::{Clusters, Fault, Finding, Level, Rule, Scope, levels};
-use crate::common::Place;
+use crate::common::secrets::hide_in_text;
+use crate::common::{Place, words};
 use crate::input::payload::Location;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -126,13 +127,27 @@ fn finding(occurrences: &[Occurrence<'_>], fingerprint: String, scope: &Scope) -
         .iter()
         .flat_map(|occurrence| &occurrence.fault.items)
         .collect();
+    let unspoken = items.len().saturating_sub(fault.items.len());
+    if unspoken > 0 {
+        let others = items.iter().filter(|item| !fault.items.contains(item));
+        notes.push(
+            hide_in_text(&format!(
+                "also: {}",
+                words::some_of(others, MOST_RELATED_PLACES)
+            ))
+            .into(),
+        );
+    }
     Some(Finding {
         rule: worst.rule,
         level: worst.level(),
-        message: fault.message.clone(),
+        message: hide_in_text(&fault.message).into(),
         id: fault.id.clone(),
         about: fault.about.clone(),
-        items: items.into_iter().cloned().collect(),
+        items: items
+            .into_iter()
+            .map(|item| hide_in_text(item).into())
+            .collect(),
         place: fault.location.place(),
         related: related_places(fault, occurrences),
         notes,

@@ -60,12 +60,15 @@ impl Profile {
         "hypershift",
     ];
 
+    /// These two profiles make whole clusters.
+    pub const WHOLE_CLUSTERS: [&str; 2] = [Self::STEERING[0], Self::STEERING[1]];
+
     pub fn hosted() -> Self {
         Self::STEERING[1].into()
     }
 
     pub fn whole_clusters() -> Vec<Self> {
-        vec![Self::default(), Self::hosted()]
+        Self::WHOLE_CLUSTERS.map(Into::into).into()
     }
 }
 

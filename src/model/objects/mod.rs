@@ -15,7 +15,7 @@ pub use crd::Crd;
 pub use field::Field;
 pub use monitoring::{Alert, PrometheusRule, ServiceMonitor};
 pub use network::{NetworkPolicy, Service};
-pub use openshift::{ClusterOperator, ConfigMap, CredentialsRequest, Namespace};
+pub use openshift::{ClusterOperator, ConfigMap, CredentialsRequest, Namespace, RelatedObject};
 pub use pod::{Container, Pod};
 pub use rbac::{Binding, Role};
 

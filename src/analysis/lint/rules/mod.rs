@@ -4,6 +4,7 @@ use super::Rule;
 
 mod api_server;
 mod compatibility;
+mod conventions;
 mod operator;
 mod suppressions;
 pub mod update;
@@ -15,6 +16,7 @@ static GROUPS: &[&[&Rule]] = &[
     wiring::RULES,
     api_server::RULES,
     compatibility::RULES,
+    conventions::RULES,
     suppressions::RULES,
 ];
 

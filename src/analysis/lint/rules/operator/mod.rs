@@ -5,8 +5,12 @@ use crate::analysis::lint::Rule;
 mod cluster_operator_versions;
 mod duplicate_resource;
 mod file_name;
+mod foreign_image;
+mod injection_target;
 mod misspelt_annotation;
 mod no_profile;
+mod overwritten_config;
+mod unknown_image_tag;
 mod unknown_name;
 mod unreadable_annotations;
 
@@ -18,4 +22,8 @@ pub static RULES: &[&Rule] = &[
     &misspelt_annotation::RULE,
     &unknown_name::RULE,
     &file_name::RULE,
+    &injection_target::RULE,
+    &foreign_image::RULE,
+    &unknown_image_tag::RULE,
+    &overwritten_config::RULE,
 ];

@@ -23,16 +23,16 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
     let Some(transition) = target.transition else {
         return;
     };
-    for name in loaded
-        .known
-        .difference(&transition.before.payload.release.capabilities)
-    {
+    let outgoing = &transition.before.payload.release;
+    let forced = outgoing.forced_on_update_to(loaded.payload.release.minor);
+    for name in loaded.known.difference(&outgoing.capabilities) {
         let is_on_a_manifest = loaded
             .reading
             .manifests
             .iter()
             .any(|manifest| manifest.steering.capabilities.contains(name));
-        if !is_on_a_manifest && transition.unconditional_cause(name).is_none() {
+        let is_always_on = forced.contains(name) || loaded.always_enabled.contains(name);
+        if !is_on_a_manifest && !is_always_on {
             let message = format!(
                 "the new capability `{name}` is on no manifest, so clusters that do not ask for it lose the feature"
             );

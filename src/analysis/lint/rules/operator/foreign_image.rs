@@ -1,0 +1,52 @@
+use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Live, Rule, RuleSet};
+use crate::common::words;
+use crate::input::payload::Payload;
+use crate::input::payload::RELEASE_IMAGE_PLACEHOLDER;
+use crate::model::objects::{Container, Field, Pod};
+use std::collections::BTreeSet;
+
+pub static RULE: Rule = Rule {
+    name: "foreign-image",
+    group: Group::Operator,
+    level: Level::Error,
+    since: RuleSet::V2,
+    summary: "A container's image is not part of the payload.",
+    details: "The image of a container or an init container is none of those that the payload's \
+        `image-references` lists.",
+    why: "Only listed images are pinned by digest and mirrored. A disconnected cluster cannot \
+        pull any other, and a placeholder that is not listed is never replaced.",
+    quiet: "`image-references` lists no tags, a template in `manifests/` supplies the image, or \
+        `unknown-image-tag` already reports its placeholder. Images in variables and arguments \
+        are not checked.",
+    fix: "list the image in your repository's `image-references`, with exactly the name that the \
+        manifest uses",
+    incidents: "TRT-1378",
+    checks: &[Check::Pod(check)],
+    ..Rule::DEFAULTS
+};
+
+fn check(pod: &Pod<'_>, live: &Live<'_>, faults: &mut Faults) {
+    if live.payload.images.is_empty() {
+        return;
+    }
+    let mut foreign: Vec<Field<'_>> = pod.containers().iter().map(Container::image).collect();
+    foreign
+        .retain(|image| !image.text().is_empty() && !is_accounted_for(image.text(), live.payload));
+    let Some(first) = foreign.first() else { return };
+    let images: BTreeSet<&str> = foreign.iter().map(Field::text).collect();
+    let message = format!(
+        "{} runs {}, which the payload does not list",
+        pod.workload.id.short(),
+        words::all_of(images.iter().map(words::quoted))
+    );
+    faults.push(Fault::in_field(first, message).items(images));
+}
+
+fn is_accounted_for(image: &str, payload: &Payload) -> bool {
+    image == RELEASE_IMAGE_PLACEHOLDER
+        || payload.images.values().any(|listed| listed == image)
+        || payload
+            .unknown_images
+            .iter()
+            .any(|unknown| image.starts_with(&unknown.placeholder))
+}

@@ -1,0 +1,24 @@
+use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Rule, RuleSet, Target};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-image-tag",
+    group: Group::Operator,
+    level: Level::Error,
+    since: RuleSet::V2,
+    summary: "An operator's image-references lists a tag that the payload lacks.",
+    details: "The `image-references` file of a repository or an overlay lists a tag for which \
+        the payload has no image, whether or not a manifest uses it.",
+    why: "`oc adm release new` refuses to build a release with that operator in it.",
+    quiet: "No repository or overlay was given.",
+    fix: "correct the tag, or have the image added to the release before this change merges",
+    incidents: "the behaviour of `oc adm release new`",
+    checks: &[Check::Configuration(check)],
+    ..Rule::DEFAULTS
+};
+
+fn check(target: &Target<'_>, faults: &mut Faults) {
+    for image in &target.objects.loaded.payload.unknown_images {
+        let message = format!("the payload has no image with the tag `{}`", image.tag);
+        faults.push(Fault::of_release(image.location.clone(), message).about(&image.tag));
+    }
+}
