@@ -1,44 +1,98 @@
-use crate::support::{files_in, project};
-use regex_lite::Regex;
+//! The layout that docs/architecture.md describes.
 
-#[test]
-fn a_module_imports_only_from_those_above_it() {
-    let sources = files_in(&project().join("src"));
-    let library = str::from_utf8(&sources["lib.rs"]).unwrap();
-    let order: Vec<_> = library
-        .lines()
-        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'))
-        .collect();
-    let position = |module: &str| order.iter().position(|other| *other == module);
-    let imports = Regex::new(r"crate::(\w+|\{[^}]*\})").unwrap();
-    let mut checked = 0;
-    for (path, text) in &sources {
-        let Some(own) = position(path.split(['/', '.']).next().unwrap()) else {
-            continue;
-        };
-        for found in imports.captures_iter(str::from_utf8(text).unwrap()) {
-            for module in found[1]
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|name| !name.is_empty())
-            {
-                assert!(
-                    position(module).is_some_and(|other| other <= own),
-                    "{path} imports {module}"
-                );
-                checked += 1;
-            }
+use crate::support::{files_in, items, project};
+use regex_lite::Regex;
+use std::collections::BTreeMap;
+
+/// Returns the text of each Rust file, by its path under `src/`, without its unit tests.
+fn sources() -> BTreeMap<String, String> {
+    let mut sources = BTreeMap::new();
+    for (path, bytes) in files_in(&project().join("src")) {
+        if path.ends_with(".rs") && !path.ends_with("tests.rs") {
+            let text = String::from_utf8(bytes).unwrap();
+            sources.insert(
+                path,
+                text.split("#[cfg(test)]\nmod tests {")
+                    .next()
+                    .unwrap()
+                    .to_owned(),
+            );
         }
     }
-    assert!(checked > 100);
+    assert!(sources.len() > 100);
+    sources
 }
 
 #[test]
-fn only_the_yaml_module_names_the_parser() {
-    for (path, text) in files_in(&project().join("src")) {
+fn a_folder_imports_only_from_those_above_it() {
+    let sources = sources();
+    let order: Vec<&str> = sources["lib.rs"]
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'))
+        .collect();
+    assert_eq!(
+        order,
+        [
+            "common", "input", "model", "analysis", "command", "render", "cli"
+        ]
+    );
+    let import = Regex::new(r"crate::(\w*)").unwrap();
+    for (path, text) in &sources {
+        let Some(own) = order
+            .iter()
+            .position(|folder| path.starts_with(&format!("{folder}/")))
+        else {
+            continue;
+        };
+        for found in import.captures_iter(text) {
+            assert!(
+                order[..=own].contains(&&found[1]),
+                "{path} has `{}`",
+                &found[0]
+            );
+        }
+    }
+}
+
+#[test]
+fn each_library_and_each_side_effect_stays_in_its_folder() {
+    let homes = [
+        ("granit_parser", "common/yaml/"),
+        ("clap", "cli/"),
+        ("k8s_openapi", "model/api_server/"),
+        ("ureq", "input/source/registry/"),
+    ];
+    for (path, text) in sources() {
+        for (library, home) in homes {
+            assert!(
+                path.starts_with(home) || !text.contains(&format!("{library}::")),
+                "{path} names {library}"
+            );
+        }
+        let has_side_effects = ["std::fs", "std::env", "std::process", "std::net"]
+            .iter()
+            .any(|module| text.contains(module));
         assert!(
-            path.starts_with("common/yaml/")
-                || !str::from_utf8(&text).unwrap().contains("granit_parser"),
-            "{path}"
+            !(path.starts_with("model/") && has_side_effects),
+            "{path} is not pure"
         );
+    }
+}
+
+#[test]
+fn no_code_outside_the_rules_names_a_rule() {
+    let report = crate::support::Sandbox::empty().json("explain rules");
+    for (path, text) in sources()
+        .iter()
+        .filter(|(path, _)| !path.starts_with("analysis/lint/rules/"))
+    {
+        assert!(!text.contains("::RULE"), "{path} names a rule's record");
+        for rule in items(&report["rules"]) {
+            assert!(
+                !text.contains(&rule["name"].to_string()),
+                "{path} names {}",
+                rule["name"]
+            );
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps the README and the manual true.
 
-use crate::support::{Sandbox, files_in, items, project};
+use crate::support::{Sandbox, files_in, project};
 use regex_lite::Regex;
 
 fn pages() -> Vec<(String, String)> {
@@ -119,40 +119,4 @@ fn links_lead_to_files_and_headings() {
             }
         }
     }
-}
-
-#[test]
-fn the_rule_reference_is_that_of_the_records() {
-    let report = Sandbox::empty().json("explain rules");
-    let mut table = String::from(
-        "# Rules\n\n<!-- Generated from src/analysis/lint/rules/ by `INSTA_UPDATE=always cargo test`. -->\n\n\
-        `cvosim explain RULE` prints the same. The level is that of a rule's worst findings, and\n\
-        [the configuration file](scenarios-and-ci.md#levels-and-suppressions) can change it. A rule that compares\n\
-        needs two payloads: `diff`, or `lint --from`.\n\n| Rule | Level | Compares | Finds |\n|---|---|---|---|\n",
-    );
-    let mut sections = String::new();
-    for rule in items(&report["rules"]) {
-        let [name, level, summary, details] =
-            ["name", "level", "summary", "details"].map(|key| rule[key].as_str().unwrap());
-        let compares = if rule["needsFrom"] == true { "yes" } else { "" };
-        table += &format!("| [`{name}`](#{name}) | {level} | {compares} | {summary} |\n");
-        sections += &format!("\n## {name}\n\n{details}\n\n");
-        for (label, key) in [
-            ("Exceptions", "quiet"),
-            ("Fix", "fix"),
-            ("Seen in", "incidents"),
-        ] {
-            if let Some(text) = rule[key].as_str().filter(|text| !text.is_empty()) {
-                sections += &format!("- **{label}:** {text}\n");
-            }
-        }
-    }
-    let (path, page) = (project().join("docs/rules.md"), table + &sections);
-    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-        std::fs::write(&path, &page).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == page,
-        "out of date: run INSTA_UPDATE=always cargo test"
-    );
 }

@@ -1,6 +1,6 @@
 //! Each rule speaks on the incident samples or here, and is quiet where its record says so.
 
-use crate::support::{INCIDENTS, Sandbox, files_in, items, manifest, project, rows};
+use crate::support::{INCIDENTS, Sandbox, manifest, rows};
 use insta::assert_snapshot;
 
 const CRD: &str = "apiextensions.k8s.io/v1 CustomResourceDefinition tills.example.com";
@@ -51,22 +51,6 @@ fn the_clean_samples_are_silent() {
             .run(&format!("lint payloads/{sample} --fail-on note"))
             .exits(0);
     }
-}
-
-#[test]
-fn every_rule_file_is_registered_and_has_a_fix() {
-    let report = Sandbox::new().json("explain rules");
-    let mut names: Vec<_> = rows(&report["rules"], &["name"])
-        .iter()
-        .map(|name| name.replace('-', "_") + ".rs")
-        .collect();
-    names.push("mod.rs".into());
-    names.sort();
-    assert_eq!(
-        names,
-        Vec::from_iter(files_in(&project().join("src/analysis/lint/rules")).into_keys())
-    );
-    assert!(items(&report["rules"]).iter().all(|rule| rule["fix"] != ""));
 }
 
 #[test]
@@ -397,7 +381,7 @@ fn an_old_finding_that_spreads_says_so() {
     sandbox.update(&twice(&["include=ibm-cloud-managed"]), &twice(&[]));
     sandbox
         .run("diff old new")
-        .says("it has grown: in the outgoing release it bit clusters on ibm-cloud-managed");
+        .says("this fault has grown: before, it affected clusters on ibm-cloud-managed");
 }
 
 #[test]

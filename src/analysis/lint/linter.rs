@@ -353,7 +353,7 @@ impl Linter {
         self.rules
             .iter()
             .copied()
-            .filter(move |rule| rule.first_release <= release)
+            .filter(move |rule| rule.first_release.is_none_or(|first| first <= release))
     }
 }
 

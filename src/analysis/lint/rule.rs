@@ -36,9 +36,9 @@ pub struct Rule {
     pub fix: &'static str,
     /// The incidents, tests or documents behind it.
     pub incidents: &'static str,
-    /// It is quiet on payloads of an older OpenShift release.
-    #[serde(skip)]
-    pub first_release: Minor,
+    /// The first OpenShift release that it applies to, unless it applies to all.
+    #[schemars(with = "Option<String>")]
+    pub first_release: Option<Minor>,
     #[serde(skip)]
     pub(super) profiles: Profiles,
     #[serde(skip)]
@@ -61,7 +61,7 @@ impl Rule {
         quiet: "",
         fix: "",
         incidents: "",
-        first_release: Minor::FIRST,
+        first_release: None,
         profiles: Profiles::All,
         effect: Effect::Other,
         checks: &[],

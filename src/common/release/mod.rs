@@ -31,6 +31,12 @@ impl fmt::Display for Minor {
     }
 }
 
+impl serde::Serialize for Minor {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// The operator of one release.
 #[derive(Debug)]
 pub struct Release {

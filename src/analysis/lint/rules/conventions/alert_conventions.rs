@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 14),
+    first_release: Some(Minor(4, 14)),
     summary: "An alert lacks a severity, a summary, a description or a runbook.",
     details: "An alert's `severity` is not `critical`, `warning` or `info`; it lacks the \
         annotation `summary` or `description`; it is critical and lacks `runbook_url`; or that \

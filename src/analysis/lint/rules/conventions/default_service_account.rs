@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 15),
+    first_release: Some(Minor(4, 15)),
     summary: "A pod runs as the ServiceAccount `default`.",
     details: "The pod template names no ServiceAccount, or names `default`.",
     why: "Every pod of the namespace that names no account shares `default`, so rights that are \

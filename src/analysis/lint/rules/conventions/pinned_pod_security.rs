@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 17),
+    first_release: Some(Minor(4, 17)),
     summary: "A Namespace pins its pod security checks to one version of Kubernetes.",
     details: "The label `pod-security.kubernetes.io/enforce-version`, `audit-version` or \
         `warn-version` of a Namespace is not `latest`.",

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 18),
+    first_release: Some(Minor(4, 18)),
     summary: "A pod does not say which SecurityContextConstraints it needs.",
     details: "The pod template lacks the annotation `openshift.io/required-scc`.",
     why: "Admission then picks among all constraints that the pod's account may use. One that an \

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 16),
+    first_release: Some(Minor(4, 16)),
     summary: "A container's logs are not kept as its termination message.",
     details: "The `terminationMessagePolicy` of a container or an init container is not \
         `FallbackToLogsOnError`.",

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     group: Group::Conventions,
     level: Level::Warning,
     since: RuleSet::V2,
-    first_release: Minor(4, 13),
+    first_release: Some(Minor(4, 13)),
     profiles: Profiles::Standalone,
     summary: "A pod is not marked as a management workload.",
     details: "The pod template lacks the annotation `target.workload.openshift.io/management`; \

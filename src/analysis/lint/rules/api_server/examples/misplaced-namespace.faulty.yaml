@@ -1,0 +1,6 @@
+# File: new/0000_50_shop_10_role.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: till
+  namespace: shop

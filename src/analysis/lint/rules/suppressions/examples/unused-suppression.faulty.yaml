@@ -1,0 +1,13 @@
+# Command: cvosim lint new --config known.yaml
+# File: new/0000_50_shop_10_settings.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+# File: known.yaml
+version: 1
+suppressions:
+- rule: no-profile
+  resource: configmap/settings
+  reason: It gets its profile in the next release.

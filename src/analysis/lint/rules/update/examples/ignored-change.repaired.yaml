@@ -1,0 +1,16 @@
+# File: old/0000_50_shop_10_settings.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+  annotations:
+    release.openshift.io/create-only: "true"
+data: {tills: "2"}
+# File: new/0000_50_shop_10_settings.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+data: {tills: "3"}

@@ -1,0 +1,5 @@
+# Releases: 4.19.0 to 4.20.0
+# Command: cvosim diff old new
+# File: new/0000_50_shop_10_namespace.yaml
+{apiVersion: v1, kind: Namespace, metadata: {name: shop, annotations: {
+  include.release.openshift.io/self-managed-high-availability: "true"}}}

@@ -1,0 +1,12 @@
+# Command: cvosim diff old new
+# File: new/0000_50_shop_10_settings.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  namespace: shop
+# File: new/0000_50_shop_00_namespace.yaml
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: shop

@@ -1,0 +1,21 @@
+# File: new/0000_50_shop_10_webhook.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: till
+  namespace: shop
+spec:
+  selector: {app: till}
+  ports:
+  - port: 443
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: till
+webhooks:
+- name: till.shop.example
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  clientConfig:
+    service: {namespace: shop, name: till, port: 443}
