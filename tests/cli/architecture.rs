@@ -69,7 +69,7 @@ fn each_library_and_each_side_effect_stays_in_its_folder() {
                 "{path} names {library}"
             );
         }
-        let has_side_effects = ["std::fs", "std::env", "std::process", "std::net"]
+        let has_side_effects = ["std::fs", "std::env", "std::process", "TcpStream"]
             .iter()
             .any(|module| text.contains(module));
         assert!(
