@@ -40,7 +40,9 @@ fn the_incidents_in_full() {
 #[test]
 fn the_clean_samples_are_silent() {
     let sandbox = Sandbox::new();
-    sandbox.run("lint payloads/clean/4.18.1 --fail-on note").exits(0);
+    sandbox
+        .run("lint payloads/clean/4.18.1 --fail-on note")
+        .exits(0);
     for sample in [
         "clean/4.18.0",
         "clean/4.18.1",
@@ -49,7 +51,9 @@ fn the_clean_samples_are_silent() {
         "always-enabled/4.16.0",
     ] {
         sandbox
-            .run(&format!("lint payloads/{sample} --fail-on note --level conventions=off"))
+            .run(&format!(
+                "lint payloads/{sample} --fail-on note --level conventions=off"
+            ))
             .exits(0);
     }
 }

@@ -17,6 +17,7 @@ use crate::model::cvo::{Hop, Journey, Loaded, Task};
 use crate::model::objects::{Crd, Namespace, Pod, Role, View};
 use crate::model::olm::Install;
 use rayon::prelude::*;
+use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 /// What some checks reported. It is shared, since it is cached.
@@ -296,6 +297,7 @@ impl Linter {
                 namespace: namespace.map(Namespace),
                 payload: &loaded.payload,
                 rule_set: self.rule_set,
+                verdict: OnceCell::new(),
             };
             let pod = Pod::of(manifest);
             run(

@@ -7,9 +7,11 @@ use crate::common::resource::ResourceId;
 use crate::input::bundle::Bundle;
 use crate::input::cluster::Cluster;
 use crate::input::payload::{Manifest, Payload};
+use crate::model::api_server::Verdict;
 use crate::model::cvo::{Hop, Loaded, Task, Transition};
 use crate::model::objects::Namespace;
 use crate::model::olm::Install;
+use std::cell::OnceCell;
 
 /// This is a live manifest, with the two others that decide how the API server takes it.
 pub struct Live<'a> {
@@ -20,6 +22,8 @@ pub struct Live<'a> {
     pub namespace: Option<Namespace<'a>>,
     pub payload: &'a Payload,
     pub rule_set: RuleSet,
+    /// What the API server says to it, worked out by the first rule that asks.
+    pub verdict: OnceCell<Verdict>,
 }
 
 /// This is a live resource whose manifest differs from the outgoing one.

@@ -11,7 +11,7 @@ mod openshift;
 mod pod;
 mod rbac;
 
-pub use crd::Crd;
+pub use crd::{Crd, CrdVersion};
 pub use field::Field;
 pub use monitoring::{Alert, PrometheusRule, ServiceMonitor};
 pub use network::{NetworkPolicy, Service};
