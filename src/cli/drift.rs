@@ -1,3 +1,5 @@
+//! The `drift` command.
+
 use super::options::{FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::analysis::drift::{Dump, Owners};

@@ -10,7 +10,8 @@ pub struct ImageFlags {
     #[arg(short = 'a', long, value_name = "FILE")]
     registry_config: Option<PathBuf>,
     /// Allow unverified TLS, or else plain HTTP
-    #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "false", default_missing_value = "true")]
     #[arg(
         value_name = "BOOL",
         hide_default_value = true,
@@ -42,7 +43,8 @@ pub struct ImageFlags {
     )]
     cache_dir: Option<PathBuf>,
     /// How long a registry may stay silent
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }
 

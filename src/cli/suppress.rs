@@ -1,3 +1,5 @@
+//! The `suppress` command.
+
 use super::options::{ConfigFlag, Subject, Target};
 use super::{Context, Exit};
 use crate::analysis::lint::{LintPolicy, Linter, RuleSet};
@@ -31,22 +33,17 @@ impl Arguments {
             return Err(Error::at("--reason", "a suppression needs a reason"));
         }
         let path = self.config.path();
-        let config = if path.exists() {
+        let policy = if path.exists() {
             self.config.read()?
         } else {
             LintPolicy::default()
         };
         let journey = context.journey(self.target.names(), &self.subject)?;
         let linter = Linter::new(&journey.first().hop, RuleSet::NEWEST);
-        let findings = target_findings(&journey, &linter, &config)?.shown;
+        let findings = target_findings(&journey, &linter, &policy)?.shown;
         if !findings.is_empty() {
-            let (text, is_intact) = config.suppressing(&findings, &self.reason)?;
-            if !is_intact {
-                let cause = "the new entries cannot be added without losing its comments";
-                return Err(Error::at(path.display(), cause)
-                    .help("make `suppressions:` its last key, with a `- ` for each entry"));
-            }
-            files::write_atomically(path, text.as_bytes())?;
+            let text = policy.text_suppressing(&findings, &self.reason)?;
+            files::write_atomically(&files::link_target(path), text.as_bytes())?;
         }
         let path = path.display().to_string();
         context.write(format!(

@@ -40,12 +40,105 @@ fn suppress_keeps_the_files_comments() {
         .run("suppress payloads/bug-2084215/4.11.1 --reason accepted")
         .exits(0);
     assert_snapshot!(sandbox.read(".cvosim.yaml"));
-    let awkward = "suppressions: [] # none yet\nversion: 1\n";
+}
+
+#[test]
+fn suppress_adds_to_a_file_in_any_layout() {
+    let known = "{rule: no-profile, reason: 'see #4'}";
+    let layouts = [
+        "suppressions: [] # kept\nversion: 1".to_owned(),
+        "version: 1\r\nsuppressions: ~ # kept\r\nrules: {}\r\n".into(),
+        "version: 1\nsuppressions: [\n  # kept\n]\n".into(),
+        "---\nversion: 1 # kept\n...\n".into(),
+        format!("suppressions:\n  - {known}\n\n# kept\nversion: 1\n"),
+        format!("version: 1\nsuppressions: [{known}] # kept\n"),
+        "{version: 1} # kept\n".into(),
+        "{version: 1, suppressions: []} # kept\n".into(),
+    ];
+    let sandbox = Sandbox::empty();
+    let fault = manifest("v1 ConfigMap default/a", &["capability=Nonsense"], "");
+    sandbox.payload("p", "4.18.0", &[("50_a_00", fault)]);
+    let mut results = Vec::new();
+    for layout in layouts {
+        sandbox.write(".cvosim.yaml", layout);
+        sandbox.run("suppress p --reason known").exits(0);
+        sandbox.run("lint p").exits(0);
+        results.push(sandbox.read(".cvosim.yaml").replace('\r', "<CR>"));
+    }
+    assert_snapshot!(results.join("=====\n"));
+}
+
+#[test]
+fn suppress_refuses_to_lose_a_comment() {
+    let sandbox = Sandbox::new();
+    let awkward = "version: 1\nsuppressions:\n- rule: no-profile\n  reason: |+\n    kept\n# mine\n\
+        ? rules\n: {}\n";
     sandbox.write(".cvosim.yaml", awkward);
-    sandbox
-        .run("suppress payloads/bug-2084215/4.11.1")
-        .refuses("without losing its comments");
+    let run = sandbox.run("suppress payloads/bug-2084215/4.11.1");
+    run.refuses("without losing its comments");
     assert_eq!(sandbox.read(".cvosim.yaml"), awkward);
+}
+
+#[test]
+fn suppress_writes_through_a_link_even_to_a_new_file() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mkdir team && ln -s ../known.yaml team/link.yaml");
+    for payload in ["bug-2084215/4.11.1", "incidents/4.19.0"] {
+        let arguments = format!("payloads/{payload} --config team/link.yaml");
+        sandbox.run(&format!("suppress {arguments}")).exits(0);
+        sandbox.run(&format!("lint {arguments}")).exits(0);
+    }
+    assert!(sandbox.path("team/link.yaml").is_symlink());
+    assert!(sandbox.read("known.yaml").contains("duplicate-resource"));
+}
+
+#[test]
+fn a_suppression_takes_every_form_of_a_resources_name() {
+    let sandbox = Sandbox::empty();
+    let fault = manifest("v1 ConfigMap default/a", &["capability=Nonsense"], "");
+    sandbox.payload("p", "4.18.0", &[("50_a_00", fault)]);
+    for (resource, code) in [
+        ("A", 0),
+        ("cm/a", 0),
+        ("ConfigMap/default/a", 0),
+        ("/ConfigMap/default/a", 0),
+        ("cm/other/a", 1),
+        ("secret/a", 1),
+        ("", 1),
+    ] {
+        let entry = format!("{{rule: unknown-name, resource: '{resource}', reason: known}}");
+        sandbox.write(
+            ".cvosim.yaml",
+            format!("version: 1\nsuppressions: [{entry}]"),
+        );
+        sandbox.run("lint p").exits(code);
+    }
+}
+
+#[test]
+fn a_flag_wins_over_the_file_and_a_rule_over_its_group() {
+    let sandbox = Sandbox::empty();
+    let fault = manifest("v1 ConfigMap default/a", &["capability=Nonsense"], "");
+    sandbox.payload("p", "4.18.0", &[("50_a_00", fault)]);
+    let group = "groups: {Operator: warning}";
+    let both = "groups: {operator: off}\nrules: {unknown-name: note}";
+    for (file, flags, levels) in [
+        (group, "", &["warning"][..]),
+        (both, "", &["note"]),
+        (both, "--level operator=Error", &["error"]),
+        (group, "--level unknown-name=off --level operator=note", &[]),
+    ] {
+        sandbox.write(".cvosim.yaml", format!("version: 1\n{file}"));
+        let report = sandbox.json(&format!("lint p {flags}"));
+        assert_eq!(
+            rows(&report["findings"], &["level"]),
+            levels,
+            "{file} {flags}"
+        );
+    }
+    let run = sandbox.run("lint p --level operater=off");
+    run.refuses("did you mean `operator`");
+    sandbox.run("lint p --level off").refuses("not NAME=LEVEL");
 }
 
 #[test]
@@ -96,6 +189,14 @@ fn a_bad_configuration_is_refused_with_its_line() {
     for (text, cause) in [
         ("rules: {}", ":1: `version: 1` is missing"),
         ("version: 2\nlater: key", ":1: this is format version 2"),
+        (
+            "version: 1\ngroups:\n  style: off",
+            ":3: groups: `style` is not a group",
+        ),
+        (
+            "version: 1\nrules:\n  wiring: off",
+            ":3: rules: `wiring` is not a rule; it is a group",
+        ),
         ("version: 1\nrule: {}", ":2: unknown field `rule`"),
         (
             "version: 1\nrules:\n  no-profil: off",

@@ -1,93 +1,22 @@
-//! The configuration file: rule levels and suppressions.
+//! The levels and suppressions that the user has set.
 
-use super::{Finding, Level, Rule, RuleSet};
+mod adding;
+mod file;
+mod index;
+
+pub use file::{ConfigFile, RuleName};
+
+use super::{Finding, Group, Level, Rule, RuleSet};
 use crate::common::yaml::{self, versioned};
 use crate::common::{Error, Result, files, limits, words};
 use crate::input::payload::{File, Location};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use file::{GroupName, RuleLevel, Suppression};
+use index::Index;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// This file is read if it is in the current folder, and no other is named.
 pub const DEFAULT_PATH: &str = ".cvosim.yaml";
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ConfigFile {
-    #[serde(deserialize_with = "versioned::checked_version")]
-    version: u32,
-    /// A level for each rule: error, warning, note or off.
-    #[serde(
-        default,
-        deserialize_with = "versioned::or_empty",
-        skip_serializing_if = "BTreeMap::is_empty"
-    )]
-    rules: BTreeMap<RuleName, RuleLevel>,
-    #[serde(default, deserialize_with = "versioned::or_empty")]
-    suppressions: Vec<Suppression>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Suppression {
-    rule: RuleName,
-    /// In full or short form, or empty for a finding about the whole release. Without it, every resource.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    resource: Option<String>,
-    /// The finding's `about`, such as a capability. Without it, any.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    about: Option<String>,
-    reason: Reason,
-}
-
-/// A string that is checked as it is read, so that an error has its line.
-macro_rules! checked_text {
-    ($(#[$doc:meta])* $visibility:vis $name:ident, $check:expr) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-        $visibility struct $name($visibility String);
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-                versioned::checked_text(source, $check).map(Self)
-            }
-        }
-    };
-}
-
-checked_text!(
-    /// The name of a rule.
-    pub RuleName,
-    |name| Rule::named(name).map(|rule| rule.name.into()).ok_or_else(|| {
-        let hint = words::did_you_mean(name, Rule::all().map(|rule| rule.name));
-        format!("`{name}` is not a rule; {}", hint.unwrap_or_else(|| "`cvosim explain rules` lists them".into()))
-    })
-);
-checked_text!(RuleLevel, |name| {
-    let level = words::choose(name, &["error", "warning", "note", "off"], "");
-    level
-        .map(Into::into)
-        .map_err(|_| format!("`{name}` is not error, warning, note or off"))
-});
-checked_text!(Reason, |reason| match reason.trim() {
-    "" | "~" | "null" => Err("a suppression needs a reason".into()),
-    reason => Ok(reason.into()),
-});
-
-impl Suppression {
-    fn matches(&self, finding: &Finding) -> bool {
-        let names = |resource: &String| match &finding.id {
-            Some(id) => id.to_string() == *resource || id.answers_to(resource.trim()),
-            None => resource.is_empty(),
-        };
-        self.rule.0 == finding.rule.name
-            && self
-                .about
-                .as_ref()
-                .is_none_or(|about| about.trim().eq_ignore_ascii_case(&finding.about))
-            && self.resource.as_ref().is_none_or(names)
-    }
-}
 
 /// This is a suppression that matches no finding, though its rule ran.
 pub struct UnusedSuppression {
@@ -105,91 +34,121 @@ pub struct Checked {
     pub an_update: bool,
 }
 
-/// A policy holds the levels and suppressions of the configuration file.
+impl Checked {
+    fn includes(self, rule: &Rule) -> bool {
+        rule.looks_at_payloads()
+            && rule.since <= self.rule_set
+            && (self.an_update || !rule.needs_from)
+    }
+}
+
+/// A policy holds the levels and suppressions of the configuration file, and the levels of flags.
 #[derive(Default)]
 pub struct LintPolicy {
     file: ConfigFile,
-    pub path: Option<String>,
+    path: String,
     text: String,
+    index: Index,
+    flagged_rules: BTreeMap<&'static str, RuleLevel>,
+    flagged_groups: BTreeMap<Group, RuleLevel>,
 }
 
 impl LintPolicy {
+    /// Reads a configuration file.
     pub fn read(path: &Path) -> Result<Self> {
-        let (text, path) = (
-            files::read_text(path, limits::SMALL_FILE)?,
-            path.display().to_string(),
-        );
+        let text = files::read_text(path, limits::SMALL_FILE)?;
+        let path = path.display().to_string();
+        let file: ConfigFile = versioned::parse(&text, &path)?;
         Ok(Self {
-            file: versioned::parse(&text, &path)?,
-            path: Some(path),
+            index: Index::new(&file.suppressions),
+            file,
+            path,
             text,
+            ..Self::default()
         })
+    }
+
+    /// Sets a level from text such as `conventions=off`. It wins over the file.
+    pub fn set_level(&mut self, setting: &str) -> Result<()> {
+        let Some((name, level)) = setting.split_once('=') else {
+            return Err(Error::new(format!("`{setting}` is not NAME=LEVEL"))
+                .help("for example, give conventions=off or no-profile=error"));
+        };
+        let level = RuleLevel::parse(level).map_err(Error::new)?;
+        if let Some(rule) = Rule::named(name.trim()) {
+            self.flagged_rules.insert(rule.name, level);
+        } else if let Some(group) = file::group_named(name) {
+            self.flagged_groups.insert(group, level);
+        } else {
+            let names = Rule::all().map(|rule| rule.name);
+            let names = names.chain(Group::ALL.map(Group::name));
+            let mut error = Error::new(format!("`{name}` is neither a rule nor a group"));
+            error.help.extend(words::did_you_mean(name, names));
+            return Err(error.help("`cvosim explain rules` lists them"));
+        }
+        Ok(())
     }
 
     /// Returns the level that the user set for a rule, if any.
     pub fn level_for(&self, rule: &Rule) -> Option<Level> {
-        let set = self.setting_for(rule)?;
-        Level::WORST_FIRST
-            .into_iter()
-            .find(|level| level.name() == set)
+        match self.setting_for(rule)? {
+            RuleLevel::On(level) => Some(level),
+            RuleLevel::Off => None,
+        }
+    }
+
+    /// A flag wins over the file, and in each a rule wins over its group.
+    fn setting_for(&self, rule: &Rule) -> Option<RuleLevel> {
+        self.flagged_rules
+            .get(rule.name)
+            .or_else(|| self.flagged_groups.get(&rule.group))
+            .or_else(|| self.file.rules.get(&RuleName(rule.name.into())))
+            .or_else(|| self.file.groups.get(&GroupName(rule.group)))
+            .copied()
     }
 
     /// Says whether a finding is suppressed, or its rule is switched off.
     pub fn hides(&self, finding: &Finding) -> bool {
-        self.setting_for(finding.rule) == Some("off")
-            || self
-                .file
-                .suppressions
-                .iter()
-                .any(|suppression| suppression.matches(finding))
+        self.is_off(finding.rule) || !self.matching(finding).is_empty()
     }
 
-    fn setting_for(&self, rule: &Rule) -> Option<&str> {
-        let (_, level) = self
-            .file
-            .rules
-            .iter()
-            .find(|(name, _)| name.0 == rule.name)?;
-        Some(&level.0)
+    /// Says whether the user switched a rule off.
+    pub fn is_off(&self, rule: &Rule) -> bool {
+        self.setting_for(rule) == Some(RuleLevel::Off)
+    }
+
+    /// Gives the positions of the suppressions that match a finding.
+    fn matching(&self, finding: &Finding) -> Vec<usize> {
+        let mut positions = self.index.candidates(finding);
+        positions.retain(|&position| self.file.suppressions[position].matches(finding));
+        positions
     }
 
     /// Returns the suppressions that match none of `findings`, though their rules ran.
     pub fn unused(&self, findings: &[&Finding], checked: Checked) -> Vec<UnusedSuppression> {
-        let Some(path) = self
-            .path
-            .as_ref()
-            .filter(|_| !self.file.suppressions.is_empty())
-        else {
-            return Vec::new();
-        };
-        let document = yaml::read_stream(&self.text, path)
-            .unwrap_or_default()
-            .pop()
-            .unwrap_or_default();
-        let file = File::of_text(path, &self.text);
-        let mut unused = Vec::new();
-        for (entry, source) in self
-            .file
-            .suppressions
+        let suppressions = &self.file.suppressions;
+        let mut is_unused: Vec<bool> = suppressions
             .iter()
-            .zip(document["suppressions"].items())
-        {
-            let has_run = Rule::named(&entry.rule.0).is_some_and(|rule| {
-                rule.looks_at_payloads()
-                    && rule.since <= checked.rule_set
-                    && (checked.an_update || !rule.needs_from)
-            });
-            if has_run && !findings.iter().any(|finding| entry.matches(finding)) {
-                let parts = [
-                    Some(&entry.rule.0),
-                    entry.resource.as_ref(),
-                    entry.about.as_ref(),
-                ];
+            .map(|one| Rule::named(&one.rule.0).is_some_and(|rule| checked.includes(rule)))
+            .collect();
+        for finding in findings {
+            for position in self.matching(finding) {
+                is_unused[position] = false;
+            }
+        }
+        if !is_unused.contains(&true) {
+            return Vec::new();
+        }
+
+        let documents = yaml::read_stream(&self.text, &self.path);
+        let document = documents.unwrap_or_default().pop().unwrap_or_default();
+        let file = File::of_text(&self.path, &self.text);
+        let mut unused = Vec::new();
+        let written = suppressions.iter().zip(document["suppressions"].items());
+        for (position, (suppression, source)) in written.enumerate() {
+            if is_unused[position] {
                 unused.push(UnusedSuppression {
-                    subject: words::joined(
-                        parts.into_iter().flatten().filter(|part| !part.is_empty()),
-                        " ",
-                    ),
+                    subject: suppression.subject(),
                     location: file.quoted_location(source["rule"].span),
                     was_update_checked: checked.an_update,
                 });
@@ -198,56 +157,35 @@ impl LintPolicy {
         unused
     }
 
-    /// The file's text with a suppression for each finding, and whether its comments and layout survive.
-    pub fn suppressing(&self, findings: &[Finding], reason: &str) -> Result<(String, bool)> {
-        let entry = |finding: &Finding| Suppression {
-            rule: RuleName(finding.rule.name.into()),
-            resource: Some(
-                finding
-                    .id
-                    .as_ref()
-                    .map(ToString::to_string)
-                    .unwrap_or_default(),
-            ),
-            about: Some(finding.about.clone()).filter(|about| !about.is_empty()),
-            reason: Reason(reason.trim().into()),
-        };
-        let new: Vec<Suppression> = findings.iter().map(entry).collect();
-        let mut whole = ConfigFile {
-            version: versioned::VERSION,
-            ..self.file.clone()
-        };
+    /// Gives the file's text with a suppression for each finding. Its comments and layout stay.
+    pub fn text_suppressing(&self, findings: &[Finding], reason: &str) -> Result<String> {
+        let new: Vec<Suppression> = findings
+            .iter()
+            .map(|finding| Suppression::of(finding, reason))
+            .collect();
+        let mut whole = self.file.clone();
+        whole.version = versioned::VERSION;
         whole.suppressions.extend_from_slice(&new);
-        let unwritable = |cause| Error::at("the configuration", cause);
-        let entries = serde_yaml::to_string(&new).map_err(unwritable)?;
-        let newline = if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
-        // Added at the end, in whichever way reads back as intended.
-        let appended = [("", ""), ("", "  "), ("", "    "), ("suppressions:", "")]
-            .into_iter()
-            .map(|(key, indent)| {
-                let lines = Some(key.to_owned())
-                    .filter(|key| !key.is_empty())
-                    .into_iter()
-                    .chain(entries.lines().map(|line| format!("{indent}{line}")));
-                format!(
-                    "{}{newline}{}{newline}",
-                    self.text.trim_end(),
-                    words::joined(lines, newline)
-                )
-            });
-        match appended
-            .into_iter()
-            .find(|text| versioned::parse::<ConfigFile>(text, "").is_ok_and(|read| read == whole))
+        if let Some(text) = adding::with_added(&self.text, &new)
+            && reads_as(&text, whole.clone())
         {
-            Some(text) => Ok((text, true)),
-            None => Ok((
-                serde_yaml::to_string(&whole).map_err(unwritable)?,
-                !self.text.contains('#'),
-            )),
+            return Ok(text);
         }
+        if self.text.contains('#') {
+            let cause = "the new entries cannot be added without losing its comments";
+            return Err(Error::at(&self.path, cause)
+                .help("write `suppressions:` as a plain list, with a `- ` for each entry"));
+        }
+        serde_yaml::to_string(&whole).map_err(|cause| Error::at(&self.path, cause))
     }
+}
+
+/// Whether a text means just this, in whatever order its suppressions are.
+fn reads_as(text: &str, mut expected: ConfigFile) -> bool {
+    let Ok(mut read) = versioned::parse::<ConfigFile>(text, "") else {
+        return false;
+    };
+    read.suppressions.sort();
+    expected.suppressions.sort();
+    read == expected
 }

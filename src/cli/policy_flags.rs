@@ -1,0 +1,48 @@
+//! The flags that set the levels of rules, and name the file of suppressions.
+
+use crate::analysis::lint::{LintPolicy, policy};
+use crate::common::Result;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct ConfigFlag {
+    /// Rule levels and suppressions (default: .cvosim.yaml, if it exists)
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Set a rule or a group to error, warning, note or off, whatever the file says
+    #[arg(long, value_name = "NAME=LEVEL", value_delimiter = ',')]
+    level: Vec<String>,
+}
+
+impl ConfigFlag {
+    pub fn path(&self) -> &Path {
+        self.config
+            .as_deref()
+            .unwrap_or(Path::new(policy::DEFAULT_PATH))
+    }
+
+    /// Reads the policy. A file that was named must exist.
+    pub fn read(&self) -> Result<LintPolicy> {
+        match &self.config {
+            Some(path) => self.with_levels(LintPolicy::read(path)?),
+            None => self.read_if_present(),
+        }
+    }
+
+    /// Reads the policy, from the flags alone if the file does not exist.
+    pub fn read_if_present(&self) -> Result<LintPolicy> {
+        if self.path().exists() {
+            self.with_levels(LintPolicy::read(self.path())?)
+        } else {
+            self.with_levels(LintPolicy::default())
+        }
+    }
+
+    fn with_levels(&self, mut policy: LintPolicy) -> Result<LintPolicy> {
+        for setting in &self.level {
+            let set = policy.set_level(setting);
+            set.map_err(|error| error.within("--level"))?;
+        }
+        Ok(policy)
+    }
+}
