@@ -6,9 +6,11 @@ use std::fmt::Display;
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
+/// A limit is the most of something that is accepted.
 #[derive(Clone, Copy)]
 pub struct Limit {
     pub most: u64,
+    /// The limit in words, for the refusal.
     what: &'static str,
 }
 
@@ -71,10 +73,12 @@ pub const MATRIX: Limit = Limit {
 };
 
 impl Limit {
+    /// Gives the words with which more is refused.
     pub fn refusal(self) -> String {
         format!("past the limit of {}", self.what)
     }
 
+    /// Refuses an amount that is past the limit.
     pub fn check(self, amount: u64, place: impl Display) -> Result<()> {
         if amount > self.most {
             return Err(Error::at(place, self.refusal()).of_sort(Failure::PastLimit));

@@ -3,45 +3,45 @@
 use crate::support::{Sandbox, manifest, rows};
 use insta::assert_snapshot;
 
-/// Each object's head and body. `WORD` stands for its credential.
+/// Each object's head and body. `CREDENTIAL` stands for its credential.
 const OBJECTS: [(&str, &str); 8] = [
     (
         "config.openshift.io/v1 Proxy cluster",
-        "spec: {httpsProxy: 'https://egress:WORD@proxy.example:8443'}",
+        "spec: {httpsProxy: 'https://egress:CREDENTIAL@proxy.example:8443'}",
     ),
     (
         "oauth.openshift.io/v1 OAuthClient portal",
-        "secret: WORD\nadditionalSecrets: [old-WORD]",
+        "secret: CREDENTIAL\nadditionalSecrets: [old-CREDENTIAL]",
     ),
     (
         "route.openshift.io/v1 Route default/portal",
-        "spec: {tls: {termination: edge, key: WORD}}",
+        "spec: {tls: {termination: edge, key: CREDENTIAL}}",
     ),
     (
         "v1 ConfigMap default/install",
-        "data:\n  config: |\n    platform:\n      password: WORD and more\n      user: admin",
+        "data:\n  config: |\n    platform:\n      password: CREDENTIAL and more\n      user: admin",
     ),
     (
         "template.openshift.io/v1 Template default/portal",
-        "objects: [{kind: ConfigMap, data: {a: b}}, {kind: Secret, data: {a: WORD}}]",
+        "objects: [{kind: ConfigMap, data: {a: b}}, {kind: Secret, data: {a: CREDENTIAL}}]",
     ),
     (
         "v1 Secret default/copied",
-        "    example.com/copy: '{\"data\": {\"a\": \"WORD\"}}'\n  data: {a: WORD}",
+        "    example.com/copy: '{\"data\": {\"a\": \"CREDENTIAL\"}}'\n  data: {a: CREDENTIAL}",
     ),
     (
         "apps/v1 Deployment default/portal",
-        "spec: {template: {spec: {containers: [{name: a, args: [--token, WORD],
-          env: [{name: DB_PASSWORD, value: WORD}]}]}}}",
+        "spec: {template: {spec: {containers: [{name: a, args: [--token, CREDENTIAL],
+          env: [{name: DB_PASSWORD, value: CREDENTIAL}]}]}}}",
     ),
     (
         "example.com/v1 Bucket default/backups",
-        "spec: {access: {secretAccessKey: WORD, region: north}}",
+        "spec: {access: {secretAccessKey: CREDENTIAL, region: north}}",
     ),
 ];
 
 fn objects_with(word: &str) -> String {
-    let texts = OBJECTS.map(|(head, body)| manifest(head, &[], &body.replace("WORD", word)));
+    let texts = OBJECTS.map(|(head, body)| manifest(head, &[], &body.replace("CREDENTIAL", word)));
     texts.concat()
 }
 

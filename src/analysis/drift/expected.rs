@@ -121,8 +121,10 @@ impl Evidence<'_> {
         let is_added = difference.before.is_none();
         let is_missing = difference.after.is_none();
         if path.is_under("metadata.ownerReferences") && is_missing {
-            // The installer makes many create-only objects, and older releases set no `controller`.
-            return (key == "controller" || self.is_create_only()).then_some("whoever created it");
+            // The installer makes many create-only objects, and operators their ClusterOperators.
+            // Older releases set no `controller`.
+            let is_made_elsewhere = self.is_create_only() || self.id.is(kind::CLUSTER_OPERATOR);
+            return (key == "controller" || is_made_elsewhere).then_some("whoever created it");
         }
         // An operator that makes its own ClusterOperator knows nothing of these annotations.
         if self.id.is(kind::CLUSTER_OPERATOR) && annotation::steers(key) && is_missing {

@@ -12,7 +12,7 @@ use std::path::Path;
 /// How deep a payload may lie in wrapping folders.
 const DEEPEST: usize = 10;
 
-/// Where one folder fits several, the first counts.
+/// The forms that a payload has on disk. Where one folder fits several, the first counts.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
     ImageTree,
@@ -26,6 +26,7 @@ enum Form {
     },
 }
 
+/// Reads the one payload in a folder or archive. `tag` chooses among the images of one layout.
 pub fn read(path: &Path, tag: Option<&str>, access: &Access) -> Result<Contents> {
     let mut tree = open(path, 2)?;
     if path.is_dir() && !matches!(forms(&tree).get(""), Some(Form::ImageTree | Form::Flat)) {
@@ -49,8 +50,8 @@ pub fn read(path: &Path, tag: Option<&str>, access: &Access) -> Result<Contents>
     }
     let (root, form) = found.pop_first().ok_or_else(|| no_payload(path, &tree))?;
     match form {
-        Form::ImageTree => read_folders(&tree, &root, &[OWN_FOLDER, RELEASE_FOLDER]),
-        Form::Flat => read_folders(&tree, &root, &[""]),
+        Form::ImageTree => read_image_tree(&tree, &root),
+        Form::Flat => read_flat(&tree, &root),
         Form::OciLayout => local_image::read_oci(&tree, &root, tag, access),
         Form::Saved => local_image::read_saved(&tree, &root, tag, access),
         Form::Mirrored { folder, tag } => {
@@ -64,27 +65,28 @@ pub fn holds_payload(path: &Path) -> bool {
     open(path, DEEPEST).is_ok_and(|tree| !forms(&tree).is_empty())
 }
 
+/// Reads `file://REPOSITORY:REFERENCE` from a mirror's folder or archive.
 pub fn read_mirrored(
     folder: &Path,
     repository: &str,
     reference: &Reference,
     access: &Access,
 ) -> Result<Contents> {
-    // A mirror holds every image of a release, so only the repository's own folder is listed.
     let own = format!("v2/{repository}/");
-    let tree = if folder.join(&own).is_dir() {
-        Tree::folder(&folder.join(&own), 2)?
-    } else {
-        open(folder, DEEPEST)?
-    };
-    let wrapped = tree
-        .paths()
-        .find_map(|path| Some(&path[..path.find(&format!("{own}manifests/"))? + own.len()]));
-    if wrapped.is_none() && !folder.join(&own).is_dir() {
-        return Err(Error::at(folder.join(own).display(), "no such folder")
-            .help("give the mirror's folder with --dir"));
+    // A mirror holds every image of a release, so only the repository's own folder is listed.
+    if folder.join(&own).is_dir() {
+        let tree = Tree::folder(&folder.join(&own), 2)?;
+        return Layout::Mirrored.read(&tree, "", reference, access);
     }
-    Layout::Mirrored.read(&tree, wrapped.unwrap_or_default(), reference, access)
+    let tree = open(folder, DEEPEST)?;
+    let manifests = format!("{own}manifests/");
+    for path in tree.paths() {
+        if let Some(at) = path.find(&manifests) {
+            return Layout::Mirrored.read(&tree, &path[..at + own.len()], reference, access);
+        }
+    }
+    Err(Error::at(folder.join(own).display(), "no such folder")
+        .help("give the mirror's folder with --dir"))
 }
 
 fn open(path: &Path, depth: usize) -> Result<Tree> {
@@ -95,35 +97,11 @@ fn open(path: &Path, depth: usize) -> Result<Tree> {
     }
 }
 
-/// Each payload by its root, which is empty or ends in a slash.
+/// Gives each payload by its root, which is empty or ends in a slash. A mirror's images are told
+/// apart by the paths of their tags.
 fn forms(tree: &Tree) -> BTreeMap<String, Form> {
     let mut found: BTreeMap<String, Form> = BTreeMap::new();
-    for path in tree.paths() {
-        let (folder, name) = split_path(path);
-        let (here, parent) = (&path[..path.len() - name.len()], split_path(folder).1);
-        let above = &folder[..folder.len() - parent.len()];
-        let in_mirror =
-            parent == OWN_FOLDER && (above.starts_with("v2/") || above.contains("/v2/"));
-        let (root, form) = match name {
-            _ if parent == RELEASE_FOLDER => (above, Form::ImageTree),
-            METADATA => (here, Form::Flat),
-            "oci-layout" => (here, Form::OciLayout),
-            "manifest.json" if parent != OWN_FOLDER => (here, Form::Saved),
-            _ if in_mirror
-                && !name.starts_with("sha256")
-                && !is_manifest_name(name)
-                && !name.starts_with('.') =>
-            {
-                (
-                    path,
-                    Form::Mirrored {
-                        folder: above.into(),
-                        tag: name.into(),
-                    },
-                )
-            }
-            _ => continue,
-        };
+    for (root, form) in tree.paths().filter_map(form_shown_by) {
         if found.get(root).is_none_or(|other| form < *other) {
             found.insert(root.into(), form);
         }
@@ -131,32 +109,71 @@ fn forms(tree: &Tree) -> BTreeMap<String, Form> {
     found
 }
 
-fn read_folders(tree: &Tree, root: &str, folders: &[&str]) -> Result<Contents> {
-    let inside = || {
-        tree.paths()
-            .filter_map(|path| Some((path, split_path(path.strip_prefix(root)?))))
-    };
-    let wanted =
-        inside().filter(|(_, (folder, name))| folders.contains(folder) && is_payload_file(name));
-    let files = tree.read_files(wanted.map(|(path, _)| path).collect())?;
-    let files = files
-        .into_iter()
-        .map(|(path, bytes)| (path[root.len()..].into(), bytes));
-    let flat = !folders.contains(&OWN_FOLDER);
-    let mut contents = Contents::from_image_paths(
-        Origin {
-            flat,
-            ..Origin::default()
-        },
-        &tree.display(root),
-        files,
-    );
-    if !flat && inside().any(|(_, (folder, _))| folder == OWN_FOLDER) {
+/// Gives the root and the form of the payload that a file is a sign of.
+fn form_shown_by(path: &str) -> Option<(&str, Form)> {
+    let (folder, name) = split_path(path);
+    let (_, folder_name) = split_path(folder);
+    let here = path.strip_suffix(name)?;
+    let above = folder.strip_suffix(folder_name)?;
+    match name {
+        _ if folder_name == RELEASE_FOLDER => Some((above, Form::ImageTree)),
+        METADATA => Some((here, Form::Flat)),
+        "oci-layout" => Some((here, Form::OciLayout)),
+        "manifest.json" if folder_name != OWN_FOLDER => Some((here, Form::Saved)),
+        _ if folder_name == OWN_FOLDER && is_in_mirror(above) && may_be_tag(name) => {
+            let folder = above.into();
+            let tag = name.into();
+            Some((path, Form::Mirrored { folder, tag }))
+        }
+        _ => None,
+    }
+}
+
+fn is_in_mirror(folder: &str) -> bool {
+    folder.starts_with("v2/") || folder.contains("/v2/")
+}
+
+fn may_be_tag(name: &str) -> bool {
+    !name.starts_with("sha256") && !name.starts_with('.') && !is_manifest_name(name)
+}
+
+fn read_image_tree(tree: &Tree, root: &str) -> Result<Contents> {
+    let mut contents = read_folders(tree, root, &[OWN_FOLDER, RELEASE_FOLDER])?;
+    // The operator's own folder counts as present even if it holds no manifest.
+    let own = format!("{root}{OWN_FOLDER}");
+    if tree.paths().any(|path| split_path(path).0 == own) {
         contents.own.get_or_insert_default();
     }
     Ok(contents)
 }
 
+fn read_flat(tree: &Tree, root: &str) -> Result<Contents> {
+    let mut contents = read_folders(tree, root, &[""])?;
+    contents.origin.flat = true;
+    Ok(contents)
+}
+
+fn read_folders(tree: &Tree, root: &str, folders: &[&str]) -> Result<Contents> {
+    let mut wanted = Vec::new();
+    for path in tree.paths() {
+        if let Some((folder, name)) = path.strip_prefix(root).map(split_path)
+            && folders.contains(&folder)
+            && is_payload_file(name)
+        {
+            wanted.push(path);
+        }
+    }
+    let files = tree.read_files(wanted)?.into_iter();
+    let files = files.map(|(path, bytes)| (path[root.len()..].into(), bytes));
+    let prefix = tree.display(root);
+    Ok(Contents::from_image_paths(
+        Origin::default(),
+        &prefix,
+        files,
+    ))
+}
+
+/// Makes the refusal, with advice for what the folder seems to be instead.
 fn no_payload(path: &Path, tree: &Tree) -> Error {
     let error = Error::at(
         path.display(),

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 
 const MOST_NESTED_INDEXES: usize = 8;
 
+/// A store is where the parts of an image are: a registry, a folder or an archive.
 pub trait Store {
-    /// Checked against the reference, if that is a digest.
+    /// Gives a manifest, checked against the reference if that is a digest.
     fn manifest(&self, reference: &Reference) -> Result<Vec<u8>>;
     fn layer(&self, descriptor: &Descriptor) -> Result<Layer>;
 }
@@ -22,6 +23,7 @@ pub struct Manifest {
     layers: Option<Vec<Descriptor>>,
 }
 
+/// A descriptor is the entry for a layer in a manifest, or for a manifest in an index.
 #[derive(Deserialize)]
 pub struct Descriptor {
     pub digest: Digest,
@@ -39,35 +41,26 @@ struct Platform {
 
 impl Descriptor {
     pub fn tag(&self) -> Option<&str> {
-        self.annotations
-            .as_ref()?
-            .get("org.opencontainers.image.ref.name")
-            .map(String::as_str)
+        self.annotation("org.opencontainers.image.ref.name")
     }
 
-    /// Docker keeps the repository in an annotation of its own.
+    fn annotation(&self, key: &str) -> Option<&str> {
+        self.annotations.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// Whether `typed` is its digest, its tag, or the whole name that Docker gives it.
     pub fn is_named(&self, typed: &str) -> bool {
-        let full = self
-            .annotations
-            .as_ref()
-            .and_then(|all| all.get("io.containerd.image.name"));
-        let mut names = self.tag().into_iter().chain(full.map(String::as_str));
-        self.digest.to_string() == typed || names.any(|name| ends_in(name, typed))
+        let names = [self.tag(), self.annotation("io.containerd.image.name")];
+        self.digest.to_string() == typed
+            || names.into_iter().flatten().any(|name| ends_in(name, typed))
     }
 
+    /// Gives its platform as `OS/ARCH` or `OS/ARCH/VARIANT`.
     pub fn platform(&self) -> Option<String> {
-        let Platform {
-            os,
-            architecture,
-            variant,
-        } = self.platform.as_ref()?;
-        Some(format!(
-            "{os}/{architecture}{}",
-            variant
-                .as_ref()
-                .map(|name| format!("/{name}"))
-                .unwrap_or_default()
-        ))
+        let platform = self.platform.as_ref()?;
+        let mut parts = vec![platform.os.as_str(), &platform.architecture];
+        parts.extend(platform.variant.as_deref());
+        Some(parts.join("/"))
     }
 }
 
@@ -77,6 +70,7 @@ pub fn ends_in(name: &str, typed: &str) -> bool {
         .is_some_and(|start| start.is_empty() || start.ends_with([':', '/']))
 }
 
+/// Makes the refusal to choose among the images of one layout.
 pub fn several_images<'a>(entries: impl IntoIterator<Item = &'a Descriptor>, place: &str) -> Error {
     let names = entries.into_iter().map(|entry| {
         entry
@@ -89,11 +83,14 @@ pub fn several_images<'a>(entries: impl IntoIterator<Item = &'a Descriptor>, pla
     )
 }
 
+/// Reads one of the JSON files that describe an image.
 pub fn parse<T: serde::de::DeserializeOwned>(bytes: &[u8], place: &str) -> Result<T> {
-    serde_json::from_slice(bytes)
-        .map_err(|cause| Error::at(place, format!("unreadable image manifest: {cause}")))
+    serde_json::from_slice(bytes).map_err(|cause| {
+        Error::at(place, format!("unreadable image manifest: {cause}")).caused_by(cause)
+    })
 }
 
+/// Reads the payload of an image, through any indexes above its manifest.
 pub fn read(
     store: &dyn Store,
     reference: &Reference,
@@ -106,40 +103,26 @@ pub fn read(
         ..Origin::default()
     };
     for _ in 0..MOST_NESTED_INDEXES {
-        match parse(&bytes, place)? {
-            Manifest {
-                manifests: Some(entries),
-                ..
-            } => {
-                bytes = store.manifest(&Reference::Digest(
-                    choose(&entries, access, place)?.digest.clone(),
-                ))?;
-            }
-            Manifest {
-                layers: Some(layers),
-                ..
-            } => {
-                let read = |layer: &Descriptor| {
-                    limits::PAYLOAD_ARCHIVE.check(layer.size, place)?;
-                    store.layer(layer)
-                };
-                return layer::flatten(layers.iter().rev().map(read), origin, place);
-            }
-            _ => {
-                return Err(Error::at(
-                    place,
-                    "this image manifest is neither OCI nor Docker schema 2",
-                ));
-            }
+        let manifest: Manifest = parse(&bytes, place)?;
+        if let Some(entries) = manifest.manifests {
+            let chosen = choose(&entries, access, place)?;
+            bytes = store.manifest(&Reference::Digest(chosen.digest.clone()))?;
+        } else if let Some(layers) = manifest.layers {
+            let from_the_top = layers.iter().rev().map(|layer| {
+                limits::PAYLOAD_ARCHIVE.check(layer.size, place)?;
+                store.layer(layer)
+            });
+            return layer::flatten(from_the_top, origin, place);
+        } else {
+            let cause = "this image manifest is neither OCI nor Docker schema 2";
+            return Err(Error::at(place, cause));
         }
     }
-    Err(Error::at(
-        place,
-        format!("past the limit of {MOST_NESTED_INDEXES} nested indexes"),
-    ))
+    let cause = format!("past the limit of {MOST_NESTED_INDEXES} nested indexes");
+    Err(Error::at(place, cause))
 }
 
-/// The entry of an index that `--filter-by-os` asks for.
+/// Chooses the entry of an index that `--filter-by-os` asks for.
 pub fn choose<'a>(
     entries: &'a [Descriptor],
     access: &Access,
@@ -147,22 +130,17 @@ pub fn choose<'a>(
 ) -> Result<&'a Descriptor> {
     let platforms: Vec<String> = entries.iter().filter_map(Descriptor::platform).collect();
     match entries {
-        [] => Err(Error::at(place, "its index lists no image")),
-        [only] if access.filter_by_os.is_none() || platforms.is_empty() => Ok(only),
-        _ if platforms.is_empty() => Err(several_images(entries, place)),
-        _ => {
-            let filter = access.platform_filter()?;
-            let fits = |entry: &&Descriptor| {
-                entry
-                    .platform()
-                    .is_some_and(|platform| filter.is_match(&platform))
-            };
-            let refusal =
-                format!("{place} has no image for this platform; choose one with --filter-by-os");
-            entries
-                .iter()
-                .find(fits)
-                .ok_or_else(|| Error::several(refusal, platforms))
+        [] => return Err(Error::at(place, "its index lists no image")),
+        [only] if access.filter_by_os.is_none() || platforms.is_empty() => return Ok(only),
+        _ if platforms.is_empty() => return Err(several_images(entries, place)),
+        _ => {}
+    }
+    let filter = access.platform_filter()?;
+    for entry in entries {
+        if entry.platform().is_some_and(|own| filter.is_match(&own)) {
+            return Ok(entry);
         }
     }
+    let refusal = format!("{place} has no image for this platform; choose one with --filter-by-os");
+    Err(Error::several(refusal, platforms))
 }

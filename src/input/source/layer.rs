@@ -11,6 +11,7 @@ use std::io::{self, Read};
 /// The first of the operator's own files: no layer below it adds manifests.
 const LOWEST_FILE: &str = "manifests/0000_00_cluster-version-operator_00_namespace.yaml";
 
+/// A layer holds what one layer of an image, or several together, has of a payload.
 #[derive(Default)]
 pub struct Layer {
     files: BTreeMap<String, Vec<u8>>,
@@ -21,7 +22,7 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// Inflates and hashes in one pass.
+    /// Reads a layer and checks its digest, in one pass.
     pub fn read(reader: impl Read, digest: &Digest, place: &str) -> Result<Self> {
         let mut hashed = Hashed {
             reader,
@@ -33,16 +34,16 @@ impl Layer {
         let walked = archive::walk(stream, limits::PAYLOAD_ARCHIVE, place, |member, content| {
             layer.add(member, content, place)
         });
-        // A wrong digest explains any damage, so it is the better message.
-        if !walked
-            .as_ref()
-            .is_err_and(|error| error.failure == Failure::PastLimit)
+        if let Err(error) = &walked
+            && error.failure == Failure::PastLimit
         {
-            io::copy(&mut hashed, &mut io::sink())
-                .map_err(|cause| archive::damaged(place, cause))?;
-            digest.check(&files::hex(&hashed.hash.finalize()), place)?;
+            return Err(error.clone());
         }
-        walked.map(|_| layer)
+        // A wrong digest explains any damage, so it is the better message.
+        io::copy(&mut hashed, &mut io::sink()).map_err(|cause| archive::damaged(place, cause))?;
+        digest.check(&files::hex(&hashed.hash.finalize()), place)?;
+        walked?;
+        Ok(layer)
     }
 
     fn add(&mut self, member: archive::Member, content: &mut dyn Read, place: &str) -> Result<()> {
@@ -79,14 +80,42 @@ impl Layer {
     }
 
     fn hides(&self, path: &str) -> bool {
-        self.has(path)
-            || ["", split_path(path).0, path]
-                .iter()
-                .any(|&hidden| self.whiteouts.contains(hidden))
+        let (folder, _) = split_path(path);
+        let whited_out = ["", folder, path].map(|hidden| self.whiteouts.contains(hidden));
+        self.has(path) || whited_out.contains(&true)
+    }
+
+    /// Takes in what is still visible of the layer below.
+    fn cover(&mut self, mut lower: Self, place: &str) -> Result<()> {
+        lower.files.retain(|path, _| !self.hides(path));
+        lower.links.retain(|path, _| !self.hides(path));
+        for bytes in lower.files.values() {
+            self.bytes += bytes.len() as u64;
+        }
+        self.files.append(&mut lower.files);
+        self.links.append(&mut lower.links);
+        self.whiteouts.append(&mut lower.whiteouts);
+        limits::PAYLOAD_BYTES.check(self.bytes, place)?;
+        limits::PAYLOAD_FILES.check((self.files.len() + self.links.len()) as u64, place)
+    }
+
+    fn copy_linked_files(&mut self, place: &str) -> Result<()> {
+        for path in self.links.keys() {
+            let target = archive::follow(path, |path| self.links.get(path).map(String::as_str));
+            let Some(bytes) = self.files.get(target) else {
+                let cause = format!("{path} is a link that leads out of the payload");
+                return Err(Error::at(place, cause));
+            };
+            self.bytes += bytes.len() as u64;
+            limits::PAYLOAD_BYTES.check(self.bytes, place)?;
+            self.files.insert(path.clone(), bytes.clone());
+        }
+        Ok(())
     }
 }
 
-/// What a container would see. `layers` goes from the top down, and is read no further than need be.
+/// Gives the payload that a container would see. `layers` goes from the top down, and is read no
+/// further than is needed.
 pub fn flatten(
     layers: impl Iterator<Item = Result<Layer>>,
     origin: Origin,
@@ -94,43 +123,17 @@ pub fn flatten(
 ) -> Result<Contents> {
     let mut seen = Layer::default();
     for layer in layers {
-        let mut layer = layer?;
+        let layer = layer?;
         let is_lowest = layer.has(LOWEST_FILE);
-        layer.files.retain(|path, _| !seen.hides(path));
-        layer.links.retain(|path, _| !seen.hides(path));
-        seen.bytes += layer
-            .files
-            .values()
-            .map(|bytes| bytes.len() as u64)
-            .sum::<u64>();
-        seen.files.append(&mut layer.files);
-        seen.links.append(&mut layer.links);
-        seen.whiteouts.append(&mut layer.whiteouts);
-        limits::PAYLOAD_BYTES.check(seen.bytes, place)?;
-        limits::PAYLOAD_FILES.check((seen.files.len() + seen.links.len()) as u64, place)?;
+        seen.cover(layer, place)?;
         if is_lowest && seen.has(&format!("{RELEASE_FOLDER}/{IMAGE_REFERENCES}")) {
             break;
         }
     }
-    for path in seen.links.keys() {
-        let target = seen.files.get(archive::follow(path, |path| {
-            seen.links.get(path).map(String::as_str)
-        }));
-        let bytes = target.ok_or_else(|| {
-            Error::at(
-                place,
-                format!("{path} is a link that leads out of the payload"),
-            )
-        })?;
-        seen.bytes += bytes.len() as u64;
-        limits::PAYLOAD_BYTES.check(seen.bytes, place)?;
-        seen.files.insert(path.clone(), bytes.clone());
-    }
+    seen.copy_linked_files(place)?;
     let Some(metadata) = seen.files.get(&format!("{RELEASE_FOLDER}/{METADATA}")) else {
-        return Err(Error::at(
-            place,
-            "this is no release image: it has no release-manifests/release-metadata",
-        ));
+        let cause = "this is no release image: it has no release-manifests/release-metadata";
+        return Err(Error::at(place, cause));
     };
     // The files of an image are nowhere on disk, so its version stands for their folder.
     let metadata: serde_json::Value = serde_json::from_slice(metadata).unwrap_or_default();
@@ -138,6 +141,7 @@ pub fn flatten(
     Ok(Contents::from_image_paths(origin, &prefix, seen.files))
 }
 
+/// A reader that hashes what passes through it.
 struct Hashed<R> {
     reader: R,
     hash: sha2::Sha256,

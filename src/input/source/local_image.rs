@@ -8,16 +8,18 @@ use super::{Access, Contents, Origin, archive};
 use crate::common::{Error, Result};
 use serde::Deserialize;
 
+/// Where a tool puts the manifests and layers of an image.
 #[derive(Clone, Copy)]
 pub enum Layout {
     Oci,
-    /// skopeo's `dir:`
+    /// This is skopeo's `dir:`.
     Dir,
-    /// `oc adm release mirror --to-dir`
+    /// This is what `oc adm release mirror --to-dir` leaves.
     Mirrored,
 }
 
 impl Layout {
+    /// Reads the image whose files are under `root`, which is empty or ends in a slash.
     pub fn read(
         self,
         tree: &Tree,
@@ -25,16 +27,13 @@ impl Layout {
         reference: &Reference,
         access: &Access,
     ) -> Result<Contents> {
-        image::read(
-            &Stored {
-                layout: self,
-                tree,
-                root,
-            },
-            reference,
-            access,
-            tree.display(root).trim_end_matches('/'),
-        )
+        let store = Stored {
+            layout: self,
+            tree,
+            root,
+        };
+        let place = tree.display(root);
+        image::read(&store, reference, access, place.trim_end_matches('/'))
     }
 }
 
@@ -45,89 +44,84 @@ struct Stored<'a> {
 }
 
 impl Stored<'_> {
-    fn path(&self, digest: &Digest, is_manifest: bool) -> String {
-        let (root, hex) = (self.root, digest.hex());
+    fn manifest_path(&self, digest: &Digest) -> String {
         match self.layout {
-            Layout::Oci => format!("{root}blobs/sha256/{hex}"),
-            Layout::Dir if is_manifest => format!("{root}{hex}.manifest.json"),
-            Layout::Dir => format!("{root}{hex}"),
-            Layout::Mirrored => {
-                let folder = if is_manifest { "manifests" } else { "blobs" };
-                let on_windows = format!("{root}{folder}/sha256-{hex}");
-                if self.tree.has(&on_windows) {
-                    on_windows
-                } else {
-                    format!("{root}{folder}/{digest}")
-                }
-            }
+            Layout::Oci => self.layer_path(digest),
+            Layout::Dir => format!("{}{}.manifest.json", self.root, digest.hex()),
+            Layout::Mirrored => self.mirrored_path("manifests", digest),
+        }
+    }
+
+    fn layer_path(&self, digest: &Digest) -> String {
+        match self.layout {
+            Layout::Oci => format!("{}blobs/sha256/{}", self.root, digest.hex()),
+            Layout::Dir => format!("{}{}", self.root, digest.hex()),
+            Layout::Mirrored => self.mirrored_path("blobs", digest),
+        }
+    }
+
+    fn mirrored_path(&self, folder: &str, digest: &Digest) -> String {
+        let on_windows = format!("{}{folder}/sha256-{}", self.root, digest.hex());
+        if self.tree.has(&on_windows) {
+            on_windows
+        } else {
+            format!("{}{folder}/{digest}", self.root)
         }
     }
 }
 
 impl Store for Stored<'_> {
     fn manifest(&self, reference: &Reference) -> Result<Vec<u8>> {
-        match (reference, self.layout) {
-            (Reference::Tag(_), Layout::Dir) => {
-                self.tree.read_small(&format!("{}manifest.json", self.root))
-            }
-            (Reference::Tag(tag), _) => self
-                .tree
-                .read_small(&format!("{}manifests/{tag}", self.root)),
-            (Reference::Digest(digest), _) => {
-                let path = self.path(digest, true);
-                let bytes = self.tree.read_small(&path)?;
-                digest
-                    .check(Digest::of(&bytes).hex(), self.tree.display(&path))
-                    .map(|()| bytes)
-            }
+        let path = match (reference, self.layout) {
+            (Reference::Tag(_), Layout::Dir) => format!("{}manifest.json", self.root),
+            (Reference::Tag(tag), _) => format!("{}manifests/{tag}", self.root),
+            (Reference::Digest(digest), _) => self.manifest_path(digest),
+        };
+        let bytes = self.tree.read_small(&path)?;
+        if let Reference::Digest(digest) = reference {
+            digest.check(Digest::of(&bytes).hex(), self.tree.display(&path))?;
         }
+        Ok(bytes)
     }
 
     fn layer(&self, descriptor: &Descriptor) -> Result<Layer> {
-        let path = self.path(&descriptor.digest, false);
-        Layer::read(
-            self.tree.open(&path)?,
-            &descriptor.digest,
-            &self.tree.display(&path),
-        )
+        let path = self.layer_path(&descriptor.digest);
+        let content = self.tree.open(&path)?;
+        Layer::read(content, &descriptor.digest, &self.tree.display(&path))
     }
 }
 
+/// Reads the image of an OCI layout that has `tag`, or else its only one for this platform.
 pub fn read_oci(tree: &Tree, root: &str, tag: Option<&str>, access: &Access) -> Result<Contents> {
     let path = format!("{root}index.json");
     let place = tree.display(&path);
-    let mut entries = image::parse::<Manifest>(&tree.read_small(&path)?, &place)?
-        .manifests
-        .unwrap_or_default();
+    let index: Manifest = image::parse(&tree.read_small(&path)?, &place)?;
+    let mut entries = index.manifests.unwrap_or_default();
     if let Some(tag) = tag {
-        let missing = Error::several(
-            format!("{place} has no tag `{tag}`"),
-            entries.iter().filter_map(Descriptor::tag),
-        );
-        entries.retain(|entry| entry.is_named(tag));
-        if entries.is_empty() {
-            return Err(missing);
+        if !entries.iter().any(|entry| entry.is_named(tag)) {
+            let tags = entries.iter().filter_map(Descriptor::tag);
+            return Err(Error::several(format!("{place} has no tag `{tag}`"), tags));
         }
+        entries.retain(|entry| entry.is_named(tag));
     }
     entries.dedup_by(|a, b| a.digest == b.digest);
     let chosen = image::choose(&entries, access, &place)?;
     // Unlike a manifest list, a layout may hold several releases for one platform.
-    let alike = || {
-        entries
-            .iter()
-            .filter(|entry| entry.platform() == chosen.platform())
-    };
-    if alike().any(|entry| entry.digest != chosen.digest) {
-        return Err(image::several_images(alike(), &place));
+    let of_platform: Vec<&Descriptor> = entries
+        .iter()
+        .filter(|entry| entry.platform() == chosen.platform())
+        .collect();
+    if of_platform
+        .iter()
+        .any(|entry| entry.digest != chosen.digest)
+    {
+        return Err(image::several_images(of_platform, &place));
     }
-    Layout::Oci.read(
-        tree,
-        root,
-        &Reference::Digest(chosen.digest.clone()),
-        access,
-    )
+    let reference = Reference::Digest(chosen.digest.clone());
+    Layout::Oci.read(tree, root, &reference, access)
 }
 
+/// One entry of the `manifest.json` of a docker-archive.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct SavedImage {
@@ -136,64 +130,69 @@ struct SavedImage {
     layers: Vec<String>,
 }
 
+impl SavedImage {
+    fn tags(&self) -> &[String] {
+        self.repo_tags.as_deref().unwrap_or_default()
+    }
+}
+
 #[derive(Deserialize)]
-struct LintPolicy {
+struct ImageConfig {
     rootfs: RootFs,
 }
 
 #[derive(Deserialize)]
 struct RootFs {
+    /// These are the digests of the layers once they are unpacked.
     diff_ids: Vec<Digest>,
 }
 
-/// `manifest.json` is an array in a docker-archive, and an object in a `dir:` copy.
+/// Reads a docker-archive, whose `manifest.json` is an array, or a `dir:` copy, whose is an object.
 pub fn read_saved(tree: &Tree, root: &str, tag: Option<&str>, access: &Access) -> Result<Contents> {
-    let inside = |path: &str| format!("{root}{}", archive::normalised(path));
-    let (bytes, place) = (
-        tree.read_small(&inside("manifest.json"))?,
-        tree.display(&inside("manifest.json")),
-    );
+    let path = inside(root, "manifest.json");
+    let bytes = tree.read_small(&path)?;
     if !bytes.trim_ascii_start().starts_with(b"[") {
         return Layout::Dir.read(tree, root, &Reference::Tag(String::new()), access);
     }
+    let place = tree.display(&path);
     let images: Vec<SavedImage> = image::parse(&bytes, &place)?;
-    let named = |image: &&SavedImage| {
-        tag.is_none_or(|tag| {
-            image
-                .repo_tags
-                .iter()
-                .flatten()
-                .any(|name| image::ends_in(name, tag))
-        })
-    };
-    let [image] = images.iter().filter(named).collect::<Vec<_>>()[..] else {
-        let tags = images
-            .iter()
-            .flat_map(|image| image.repo_tags.iter().flatten());
-        return Err(Error::several(
-            format!("{place}: name one of its images as docker-archive:PATH:TAG"),
-            tags,
-        ));
-    };
-    let digests = image::parse::<LintPolicy>(&tree.read_small(&inside(&image.config))?, &place)?
-        .rootfs
-        .diff_ids;
-    if digests.len() != image.layers.len() {
-        return Err(Error::at(
-            place,
-            "it lists another number of layers than the image's configuration",
-        ));
+    let image = choose_saved(&images, tag, &place)?;
+    let config = tree.read_small(&inside(root, &image.config))?;
+    let config: ImageConfig = image::parse(&config, &place)?;
+    if config.rootfs.diff_ids.len() != image.layers.len() {
+        let cause = "it and the image's configuration list different numbers of layers";
+        return Err(Error::at(place, cause));
     }
-    // These digests are of the unpacked layers.
-    let read = |(path, digest): (&String, &Digest)| {
-        let place = tree.display(&inside(path));
-        let stream = archive::unpacked(tree.open(&inside(path))?)
-            .map_err(|cause| archive::damaged(&place, cause))?;
-        Layer::read(stream, digest, &place)
-    };
-    layer::flatten(
-        image.layers.iter().zip(&digests).rev().map(read),
-        Origin::default(),
-        &place,
-    )
+    let from_the_top = image.layers.iter().zip(&config.rootfs.diff_ids).rev();
+    let layers = from_the_top.map(|(path, digest)| saved_layer(tree, &inside(root, path), digest));
+    layer::flatten(layers, Origin::default(), &place)
+}
+
+fn inside(root: &str, path: &str) -> String {
+    format!("{root}{}", archive::normalised(path))
+}
+
+fn choose_saved<'a>(
+    images: &'a [SavedImage],
+    tag: Option<&str>,
+    place: &str,
+) -> Result<&'a SavedImage> {
+    let mut fitting: Vec<&SavedImage> = images.iter().collect();
+    if let Some(tag) = tag {
+        fitting.retain(|one| one.tags().iter().any(|name| image::ends_in(name, tag)));
+    }
+    match fitting[..] {
+        [only] => Ok(only),
+        _ => Err(Error::several(
+            format!("{place}: name one of its images as docker-archive:PATH:TAG"),
+            images.iter().flat_map(SavedImage::tags),
+        )),
+    }
+}
+
+fn saved_layer(tree: &Tree, path: &str, unpacked_digest: &Digest) -> Result<Layer> {
+    let place = tree.display(path);
+    let stream = archive::unpacked(tree.open(path)?);
+    let stream = stream.map_err(|cause| archive::damaged(&place, cause))?;
+    Layer::read(stream, unpacked_digest, &place)
 }

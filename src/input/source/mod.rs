@@ -1,4 +1,4 @@
-//! A folder, archive or registry to named bytes.
+//! Reads the files of a payload or a dump from a folder, an archive or a registry.
 
 mod access;
 mod archive;
@@ -21,15 +21,20 @@ use reference::Address;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// The folder of a release image with the cluster-version operator's own manifests.
 pub const OWN_FOLDER: &str = "manifests";
+/// The folder with the manifests of every other operator.
 pub const RELEASE_FOLDER: &str = "release-manifests";
+/// The file that gives the release's version.
 pub const METADATA: &str = "release-metadata";
+/// The file that lists the release's images.
 pub const IMAGE_REFERENCES: &str = "image-references";
 
 /// How to get a whole payload, for every message about one that is not.
 pub const WHOLE_PAYLOAD_ADVICE: &str = "give the pull spec, or run `mkdir -p p/manifests p/release-manifests && \
     oc image extract IMAGE --path /manifests/:p/manifests --path /release-manifests/:p/release-manifests`";
 
+/// This is one file, read and not yet parsed.
 #[derive(Clone)]
 pub struct NamedBytes {
     pub name: String,
@@ -40,12 +45,16 @@ pub struct NamedBytes {
     pub source_map: Option<SourceMap>,
 }
 
+/// An origin says where a payload came from.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
+    /// The argument that named it.
     pub given: String,
+    /// The digest of its image's manifest. A folder has none.
     pub digest: Option<String>,
+    /// Its pull spec by digest, if it came from a registry.
     pub pull_spec: Option<String>,
-    /// Shaped as `oc adm release extract` leaves it.
+    /// It is one folder, as `oc adm release extract` leaves it.
     pub flat: bool,
     /// The folders that were put on it, by tag.
     pub overlays: BTreeMap<String, PathBuf>,
@@ -60,7 +69,8 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// From files named by their path in the image. `prefix` is what a person needs before that path to find them.
+    /// Sorts files into the two folders, by their paths in the image. `prefix` is what a person
+    /// needs before such a path to find the file.
     pub fn from_image_paths(
         origin: Origin,
         prefix: &str,
@@ -90,6 +100,7 @@ impl Contents {
     }
 }
 
+/// Whether the operator reads a file with this name.
 pub fn is_manifest_name(name: &str) -> bool {
     [".yaml", ".yml", ".json"]
         .iter()
@@ -100,7 +111,7 @@ fn is_payload_file(name: &str) -> bool {
     is_manifest_name(name) || name == METADATA || name == IMAGE_REFERENCES
 }
 
-/// The folder, without its last slash, and the name.
+/// Splits a path into the folder, without its last slash, and the name.
 fn split_path(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
@@ -122,7 +133,7 @@ pub fn read(given: &str, access: &Access, on_progress: OnProgress<'_>) -> Result
     Ok(contents)
 }
 
-/// The files directly in an operator's `manifests/` folder.
+/// Reads the files directly in an operator's `manifests/` folder.
 pub fn read_overlay(folder: &Path) -> Result<Vec<NamedBytes>> {
     if !folder.is_dir() {
         return Err(Error::at(

@@ -9,11 +9,13 @@ use std::path::Path;
 const RELEASES: &str = "quay.io/openshift-release-dev/ocp-release";
 const LOCAL_TRANSPORTS: [&str; 4] = ["oci:", "oci-archive:", "docker-archive:", "dir:"];
 
+/// An address says where a payload is.
 pub enum Address {
     Path {
         path: String,
         tag: Option<String>,
     },
+    /// This is `file://REPOSITORY:REFERENCE`.
     Mirrored {
         repository: String,
         reference: Reference,
@@ -21,7 +23,7 @@ pub enum Address {
     Registry(ImageName),
 }
 
-/// A SHA-256 digest. Being checked, it is safe in a path or URL.
+/// A SHA-256 digest. Its form is checked, so it is safe in a path or URL.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Digest(String);
@@ -50,16 +52,15 @@ impl TryFrom<String> for Digest {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let is_hex = |hex: &&str| {
-            hex.len() == 64
-                && hex
-                    .bytes()
-                    .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-        };
-        let hex = text.strip_prefix("sha256:").filter(is_hex);
-        hex.map(|hex| Self(hex.into()))
-            .ok_or_else(|| "a digest is `sha256:` and 64 lower-case hex digits".into())
+        match text.strip_prefix("sha256:") {
+            Some(hex) if hex.len() == 64 && hex.bytes().all(is_lower_hex) => Ok(Self(hex.into())),
+            _ => Err("a digest is `sha256:` and 64 lower-case hex digits".into()),
+        }
     }
+}
+
+fn is_lower_hex(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'f')
 }
 
 impl fmt::Display for Digest {
@@ -68,6 +69,7 @@ impl fmt::Display for Digest {
     }
 }
 
+/// A reference names one image of a repository.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reference {
     Tag(String),
@@ -83,6 +85,7 @@ impl fmt::Display for Reference {
     }
 }
 
+/// An image name is a pull spec, taken apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImageName {
     pub host: String,
@@ -91,12 +94,8 @@ pub struct ImageName {
 }
 
 impl ImageName {
-    /// `None` for text that is not shaped like `HOST/REPO:TAG` or `HOST/REPO@DIGEST`.
+    /// Gives none for text that is not shaped like `HOST/REPO:TAG` or `HOST/REPO@DIGEST`.
     pub fn parse(text: &str) -> Result<Option<Self>> {
-        let is_host = |host: &str| {
-            matches(r"([\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d+)?", host)
-                && (host.contains(['.', ':']) || host == "localhost")
-        };
         let Some((host, rest)) = text.split_once('/').filter(|(host, _)| is_host(host)) else {
             return Ok(None);
         };
@@ -108,6 +107,7 @@ impl ImageName {
         }))
     }
 
+    /// Gives `HOST/REPO`.
     pub fn name(&self) -> String {
         format!("{}/{}", self.host, self.repository)
     }
@@ -124,16 +124,24 @@ impl fmt::Display for ImageName {
     }
 }
 
+/// A dot or a port tells a registry's host from the name of a folder.
+fn is_host(text: &str) -> bool {
+    matches(r"([\w-]+(\.[\w-]+)*|\[[0-9a-fA-F:]+\])(:\d+)?", text)
+        && (text.contains(['.', ':']) || text == "localhost")
+}
+
 fn matches(pattern: &str, text: &str) -> bool {
     Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|regex| regex.is_match(text))
 }
 
-/// By the grammar of the OCI distribution spec. A digest wins over a tag.
+/// Splits `REPO:TAG` or `REPO@DIGEST` by the grammar of the OCI distribution spec. A digest wins
+/// over a tag.
 fn split_reference(text: &str) -> Result<Option<(String, Reference)>, String> {
     const PART: &str = r"[a-z0-9]+((\.|_|__|-+)[a-z0-9]+)*";
-    let (name, digest) = text
-        .split_once('@')
-        .map_or((text, None), |(name, digest)| (name, Some(digest)));
+    let (name, digest) = match text.split_once('@') {
+        Some((name, digest)) => (name, Some(digest)),
+        None => (text, None),
+    };
     let (repository, tag) = name.split_once(':').unwrap_or((name, ""));
     if !matches(&format!("{PART}(/{PART})*"), repository) {
         return Ok(None);
@@ -163,27 +171,19 @@ pub fn expansion(given: &str, access: &Access) -> Result<Option<String>> {
 }
 
 impl Address {
+    /// Tells what an argument names. A path that exists wins over every other reading.
     pub fn parse(given: &str, access: &Access) -> Result<Self> {
         if Path::new(given).exists() {
-            return Ok(Self::Path {
-                path: given.into(),
-                tag: None,
-            });
+            return Ok(Self::local(given));
         }
         if matches(r"(\w+://)?[^/@]*:[^/@]*@[^/]*/.*", given) {
             return Err(Error::new("a pull spec cannot hold a password")
                 .help("give a credentials file with -a"));
         }
-        if let Some(rest) = LOCAL_TRANSPORTS
-            .iter()
-            .find_map(|prefix| given.strip_prefix(prefix))
-        {
-            let tagged = rest.split_once(':').filter(|_| !Path::new(rest).exists());
-            let (path, tag) = tagged.map_or((rest, None), |(path, tag)| (path, Some(tag.into())));
-            return Ok(Self::Path {
-                path: path.into(),
-                tag,
-            });
+        for transport in LOCAL_TRANSPORTS {
+            if let Some(rest) = given.strip_prefix(transport) {
+                return Ok(Self::local(rest));
+            }
         }
         if let Some(rest) = given.strip_prefix("file://") {
             let parts = split_reference(rest).map_err(|cause| Error::at(given, cause))?;
@@ -194,22 +194,38 @@ impl Address {
                 reference,
             });
         }
-        let expanded = expansion(given, access)?;
-        let spec = expanded
-            .as_deref()
-            .or(given.strip_prefix("docker://"))
-            .unwrap_or(given);
-        ImageName::parse(spec)?.map(Self::Registry).ok_or_else(|| {
-            let lacks_tag = ImageName::parse(&format!("{spec}:tag")).is_ok_and(|image| image.is_some());
-            Error::at(
-                given,
-                if lacks_tag {
-                    "no such file or folder, and a pull spec needs a tag or digest"
-                } else {
-                    "no such file or folder"
-                },
-            )
-            .help("a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX or a version such as 4.18.3")
-        })
+        let pull_spec = match expansion(given, access)? {
+            Some(expanded) => expanded,
+            None => given.strip_prefix("docker://").unwrap_or(given).into(),
+        };
+        match ImageName::parse(&pull_spec)? {
+            Some(image) => Ok(Self::Registry(image)),
+            None => Err(not_found(given, &pull_spec)),
+        }
     }
+
+    /// Reads `PATH` or `PATH:TAG`.
+    fn local(text: &str) -> Self {
+        match text.split_once(':') {
+            Some((path, tag)) if !Path::new(text).exists() => Self::Path {
+                path: path.into(),
+                tag: Some(tag.into()),
+            },
+            _ => Self::Path {
+                path: text.into(),
+                tag: None,
+            },
+        }
+    }
+}
+
+fn not_found(given: &str, pull_spec: &str) -> Error {
+    let cause = match ImageName::parse(&format!("{pull_spec}:tag")) {
+        Ok(Some(_)) => "no such file or folder, and a pull spec needs a tag or digest",
+        _ => "no such file or folder",
+    };
+    Error::at(given, cause).help(
+        "a payload is a folder, an archive, HOST/REPO:TAG, HOST/REPO@sha256:HEX \
+         or a version such as 4.18.3",
+    )
 }

@@ -85,19 +85,6 @@ pub fn list<T: Send>(
     }
 }
 
-/// As [`list`], where any file that cannot be read is an error.
-pub fn read<T: Send>(
-    input: Input<'_>,
-    wanted: &(dyn Fn(&str) -> bool + Sync),
-    digest: &(dyn Fn(DumpFile) -> Result<T> + Sync),
-) -> Result<Vec<T>> {
-    let listing = list(input, Archives::NearTheTop, wanted, digest)?;
-    match listing.unreadable.into_iter().next() {
-        Some(unreadable) => Err(unreadable.error),
-        None => listing.files.into_iter().collect(),
-    }
-}
-
 impl<T> Listing<T> {
     fn of(files: Vec<T>) -> Self {
         Self {

@@ -1,7 +1,8 @@
 //! TLS that trusts `--certificate-authority` as Go does.
 //!
-//! A mirror registry usually serves the very certificate that `openssl req -x509` made, which is marked as a CA.
-//! Go accepts that if the bundle holds it. rustls does not, and ureq takes no other verifier, hence this connector.
+//! A mirror registry usually serves the very certificate that `openssl req -x509` made, which is
+//! marked as a CA. Go accepts that if the bundle holds it. rustls does not, and ureq takes no other
+//! verifier, so this module has a connector of its own.
 
 use crate::common::{Error, Result, files, limits};
 use rustls::client::WebPkiServerVerifier;
@@ -21,6 +22,7 @@ use ureq::unversioned::transport::{
     TransportAdapter,
 };
 
+/// An authority makes TLS connections that trust one PEM bundle.
 #[derive(Debug)]
 pub struct Authority(Arc<ClientConfig>);
 
@@ -34,17 +36,16 @@ impl Authority {
         roots.add_parsable_certificates(bundle.iter().cloned());
         let chains =
             WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone()).build();
-        let chains =
-            chains.map_err(|_| Error::at(path.display(), "it holds no PEM certificate"))?;
-        let config =
-            ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-        let config = config.map_err(|cause| Error::at("TLS", cause))?.dangerous();
-        let verifier = Arc::new(Verifier { chains, bundle });
-        Ok(Self(Arc::new(
-            config
-                .with_custom_certificate_verifier(verifier)
-                .with_no_client_auth(),
-        )))
+        let chains = chains.map_err(|cause| {
+            Error::at(path.display(), "it holds no PEM certificate").caused_by(cause)
+        })?;
+        let config = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .map_err(|cause| Error::at("TLS", cause))?
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(Verifier { chains, bundle }))
+            .with_no_client_auth();
+        Ok(Self(Arc::new(config)))
     }
 }
 
@@ -137,6 +138,7 @@ impl<In: Transport> Connector<In> for Authority {
     }
 }
 
+/// A connection with TLS around it.
 pub struct Secured {
     buffers: LazyBuffers,
     stream: StreamOwned<ClientConnection, TransportAdapter>,
