@@ -5,7 +5,7 @@ use crate::input::cluster::Flags;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Cluster", about = None, long_about = None)]
 pub struct ClusterFlags {
-    /// A ClusterVersion, install-config, HostedCluster, must-gather or Insights archive; - for standard input
+    /// A ClusterVersion, install-config, site file, HostedCluster, must-gather or Insights archive; - for standard input
     #[arg(long = "cluster", value_name = "PATH")]
     files: Vec<std::path::PathBuf>,
     /// The baseline capability set, such as None or v4.14 (default: vCurrent)
@@ -32,6 +32,9 @@ pub struct ClusterFlags {
     /// Resources with an unmanaged override
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     unmanaged: Option<Vec<String>>,
+    /// The platform, such as aws or baremetal, whose CredentialsRequests count (default: all)
+    #[arg(long, value_name = "NAME")]
+    cloud: Option<String>,
     /// The update is forced past the operator's preconditions
     #[arg(long)]
     force: bool,
@@ -49,6 +52,7 @@ impl From<ClusterFlags> for Flags {
             feature_gates: flags.feature_gates,
             exclude: flags.exclude,
             unmanaged: flags.unmanaged,
+            cloud: flags.cloud,
             force: flags.force,
         }
     }

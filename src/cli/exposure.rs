@@ -1,3 +1,5 @@
+//! The arguments of `exposure`.
+
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::command::exposure::{ExposuresReport, exposure};
@@ -32,28 +34,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, description) = (
-            self.config.read()?,
-            context.description(&self.subject.cluster())?,
-        );
-        let clusters = context
-            .inputs(&self.fleet)?
-            .into_iter()
-            .map(cluster::read_fleet)
-            .collect::<Result<Vec<_>>>()?;
+        let policy = self.config.read()?;
+        let description = context.description(&self.subject.cluster())?;
+        let fleet = cluster::read_fleet(&context.inputs(&self.fleet)?)?;
         let hops = Hop::along(&context.open([self.from, self.to], &self.subject)?);
         let journey = Journey::new(&hops, &description)?;
-        let fleet = (!clusters.is_empty()).then(|| {
-            FleetReport::new(
-                &hops,
-                &description,
-                clusters.into_iter().flatten().collect(),
-            )
-        });
-        context.report(
-            &exposure(&journey, &config, fleet.transpose()?)?,
-            &self.output,
-            self.fail_on.level(),
-        )
+        let fleet = if self.fleet.is_empty() {
+            None
+        } else {
+            Some(FleetReport::new(&hops, &description, fleet)?)
+        };
+        let report = exposure(&journey, &policy, fleet)?;
+        context.report(&report, &self.output, self.fail_on.level())
     }
 }

@@ -1,3 +1,5 @@
+//! The arguments of `plan`.
+
 use super::options::{ConfigFlag, FailOn, Output, Subject, Target};
 use super::{Context, Exit};
 use crate::command::plan::{PlanReport, plan};
@@ -13,9 +15,9 @@ use crate::model::cvo::Mode;
 pub struct Arguments {
     #[command(flatten)]
     target: Target,
-    /// What the operator is doing
-    #[arg(long, default_value = "update", ignore_case = true)]
-    mode: ModeFlag,
+    /// What the operator is doing (default: update, or install for a cluster that is being installed)
+    #[arg(long, ignore_case = true)]
+    mode: Option<ModeFlag>,
     /// Let this resource's task fail
     #[arg(long, value_name = "RESOURCE")]
     fail: Vec<String>,
@@ -48,14 +50,9 @@ impl From<ModeFlag> for Mode {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, journey) = (
-            self.config.read()?,
-            context.journey(self.target.names(), &self.subject)?,
-        );
-        context.report(
-            &plan(&journey, &config, self.mode.into(), &self.fail)?,
-            &self.output,
-            self.fail_on.level(),
-        )
+        let policy = self.config.read()?;
+        let journey = context.journey(self.target.names(), &self.subject)?;
+        let report = plan(&journey, &policy, self.mode.map(Mode::from), &self.fail)?;
+        context.report(&report, &self.output, self.fail_on.level())
     }
 }

@@ -10,9 +10,9 @@ use crate::input::payload::annotation;
 use crate::model::cvo::{self, Cause, Exposure, Gain, Hop, Leg, Trigger};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// A resource that carries a capability onto a cluster.
+/// This is a resource that carries a capability onto a cluster.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct TriggerReport {
     pub id: ResourceId,
@@ -22,30 +22,32 @@ pub struct TriggerReport {
     pub wanting: Place,
 }
 
-/// One for each resource.
-fn trigger_reports(triggers: &[Trigger]) -> Vec<TriggerReport> {
-    let mut seen = BTreeSet::new();
-    let report = |Trigger {
-                      applied, wanting, ..
-                  }: &Trigger| TriggerReport {
-        id: wanting.id.clone(),
-        applied: applied
-            .name_location("and is already applied here, without it")
-            .place(),
-        wanting: wanting
-            .annotation_location(
-                annotation::CAPABILITY,
-                format!("{} needs it here", wanting.id.short()),
-            )
-            .place(),
-    };
-    triggers
-        .iter()
-        .filter(|trigger| seen.insert(&trigger.wanting.id))
-        .map(report)
-        .collect()
+impl TriggerReport {
+    /// Reports the first trigger of each resource.
+    fn one_for_each_resource(triggers: &[Trigger]) -> Vec<Self> {
+        let mut seen = BTreeSet::new();
+        let firsts = triggers.iter().filter(|one| seen.insert(&one.wanting.id));
+        firsts.map(Self::new).collect()
+    }
+
+    fn new(trigger: &Trigger) -> Self {
+        let id = &trigger.wanting.id;
+        let needs_it = format!("{} needs it here", id.short());
+        let wanting = trigger
+            .wanting
+            .annotation_location(annotation::CAPABILITY, needs_it);
+        let applied = trigger
+            .applied
+            .name_location("and is already applied here, without it");
+        Self {
+            id: id.clone(),
+            applied: applied.place(),
+            wanting: wanting.place(),
+        }
+    }
 }
 
+/// This is a capability that one hop turns on for one cluster.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct GainReport {
     pub capability: Capability,
@@ -60,21 +62,25 @@ pub struct GainReport {
 }
 
 impl GainReport {
+    /// Reports a gain, with the resources that cause it and those that it brings.
     pub fn new(gain: &Gain, leg: &Leg, cluster: &Cluster) -> Self {
-        let (before, after) = (leg.running_before(cluster), leg.running_after(cluster));
-        let brought = after
-            .loaded
-            .brought_by(&gain.capability, after.enabled)
-            .into_iter();
-        let new = brought.filter(|task| after.applies(task) && before.object(&task.id).is_none());
+        let before = leg.running_before(cluster);
+        let after = leg.running_after(cluster);
+        let mut brings = BTreeSet::new();
+        for task in after.loaded.brought_by(&gain.capability, after.enabled) {
+            if after.applies(task) {
+                brings.insert(&task.id);
+            }
+        }
+        brings.retain(|id| before.object(id).is_none());
         Self {
             capability: gain.capability.clone(),
             cause: gain.cause,
             bug: gain.cause.is_bug(),
             implicit: leg.after.implicit.contains(&gain.capability),
             hop: leg.hop.to_string(),
-            resources: trigger_reports(&gain.triggers),
-            brings: Vec::from_iter(new.map(|task| task.id.clone()).collect::<BTreeSet<_>>()),
+            resources: TriggerReport::one_for_each_resource(&gain.triggers),
+            brings: brings.into_iter().cloned().collect(),
         }
     }
 }
@@ -102,96 +108,97 @@ pub struct ExposureReport {
 }
 
 impl ExposureReport {
-    /// For all clusters of the outgoing release, as far as `cluster` narrows them. Bugs come first.
+    /// Reports the exposures of all clusters of the outgoing release, as far as `cluster` narrows
+    /// them. Bugs come first.
     pub fn all(hop: &Hop, cluster: &Cluster) -> Result<Vec<Self>> {
         let scope = Scope::of_outgoing(cluster, hop);
-        let transitions = scope
-            .configurations
-            .iter()
-            .map(|configuration| hop.transition(configuration))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(cvo::exposures(&transitions)
-            .into_iter()
-            .map(|exposure| Self::new(exposure, hop, &scope))
-            .collect())
+        let mut transitions = Vec::new();
+        for configuration in &scope.configurations {
+            transitions.push(hop.transition(configuration)?);
+        }
+        let exposures = cvo::exposures(&transitions).into_iter();
+        Ok(exposures.map(|one| Self::new(one, hop, &scope)).collect())
     }
 
     fn new(exposure: Exposure, hop: &Hop, scope: &Scope) -> Self {
-        let Exposure {
-            capability,
-            requires,
-            cause,
-            profiles,
-            feature_sets,
-            triggers,
-        } = exposure;
-        let condition = Condition {
-            requires: requires.clone(),
-            lacks: [capability.clone()].into(),
-        };
-        let pairs = profiles
-            .iter()
-            .flat_map(|profile| feature_sets.iter().map(move |set| (profile, set)));
-        let smallest = Flags {
-            baseline: Some(Baseline::none().to_string()),
-            enable: (!requires.is_empty())
-                .then(|| requires.iter().map(ToString::to_string).collect()),
-            profile: profiles
-                .first()
-                .filter(|first| **first != Profile::default())
-                .map(ToString::to_string),
-            feature_set: feature_sets
-                .first()
-                .filter(|first| **first != FeatureSet::default())
-                .map(ToString::to_string),
-            feature_gates: scope.configurations.first().and_then(|all| {
-                Some(
-                    all.gates
-                        .exact
-                        .as_ref()?
-                        .iter()
-                        .map(ToString::to_string)
-                        .collect(),
-                )
-            }),
-            exclude: scope
-                .configurations
-                .first()
-                .map(|all| all.exclusion.clone())
-                .filter(|name| !name.is_empty()),
-            ..Flags::default()
-        };
-        let [from, to] = [&hop.from, &hop.to].map(|payload| &payload.origin);
-        let overlays = to
-            .overlays
-            .iter()
-            .flat_map(|(tag, folder)| ["--overlay".into(), format!("{tag}={}", folder.display())]);
-        let arguments = [capability.to_string(), from.given.clone(), to.given.clone()]
-            .into_iter()
-            .chain(overlays);
-        let arguments = words::joined(arguments.map(|word| words::shell_word(&word)), " ");
+        let smallest = smallest_cluster(&exposure, scope);
         Self {
-            clusters: scope.describe(pairs.map(|(profile, feature_set)| Clusters {
-                profile,
-                feature_set,
-                condition: &condition,
-            })),
-            explain: format!("cvosim explain {arguments} {smallest}"),
+            clusters: clusters_in_words(&exposure, scope),
+            explain: explain_command(&exposure.capability, hop, &smallest),
             smallest_cluster: smallest.to_string(),
-            resources: trigger_reports(&triggers),
+            resources: TriggerReport::one_for_each_resource(&exposure.triggers),
             hop: hop.to_string(),
-            bug: cause.is_bug(),
-            capability,
-            requires,
-            profiles,
-            feature_sets,
-            cause,
+            bug: exposure.cause.is_bug(),
+            capability: exposure.capability,
+            requires: exposure.requires,
+            profiles: exposure.profiles,
+            feature_sets: exposure.feature_sets,
+            cause: exposure.cause,
             smallest,
         }
     }
 }
 
-/// Why a capability is turned on, the gravest first.
+fn clusters_in_words(exposure: &Exposure, scope: &Scope) -> String {
+    let condition = Condition {
+        requires: exposure.requires.clone(),
+        lacks: [exposure.capability.clone()].into(),
+    };
+    let mut exposed = Vec::new();
+    for profile in &exposure.profiles {
+        for feature_set in &exposure.feature_sets {
+            exposed.push(Clusters {
+                profile,
+                feature_set,
+                condition: &condition,
+            });
+        }
+    }
+    scope.describe(exposed)
+}
+
+/// Gives the fewest flags that describe an exposed cluster.
+fn smallest_cluster(exposure: &Exposure, scope: &Scope) -> Flags {
+    let mut flags = Flags {
+        baseline: Some(Baseline::none().to_string()),
+        profile: first_unless_default(&exposure.profiles),
+        feature_set: first_unless_default(&exposure.feature_sets),
+        ..Flags::default()
+    };
+    if !exposure.requires.is_empty() {
+        flags.enable = Some(names(&exposure.requires));
+    }
+    // All configurations of the scope have the same gates and exclusion.
+    if let Some(any) = scope.configurations.first() {
+        flags.feature_gates = any.gates.exact.as_ref().map(names);
+        flags.exclude = Some(any.exclusion.clone()).filter(|name| !name.is_empty());
+    }
+    flags
+}
+
+fn first_unless_default<T: Default + PartialEq + ToString>(values: &[T]) -> Option<String> {
+    let first = values.first()?;
+    (*first != T::default()).then(|| first.to_string())
+}
+
+fn names<T: ToString>(set: &BTreeSet<T>) -> Vec<String> {
+    set.iter().map(T::to_string).collect()
+}
+
+fn explain_command(capability: &Capability, hop: &Hop, cluster: &Flags) -> String {
+    let mut arguments = vec![
+        capability.to_string(),
+        hop.from.origin.given.clone(),
+        hop.to.origin.given.clone(),
+    ];
+    for (tag, folder) in &hop.to.origin.overlays {
+        arguments.extend(["--overlay".into(), format!("{tag}={}", folder.display())]);
+    }
+    let quoted = arguments.iter().map(|word| words::shell_word(word));
+    format!("cvosim explain {} {cluster}", words::joined(quoted, " "))
+}
+
+/// This says why a capability is turned on. The gravest reason comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     Bug,
@@ -201,22 +208,17 @@ enum Reason {
 }
 
 impl Reason {
-    fn of(capability: &Capability, cause: Cause, findings: &Findings) -> Self {
-        let shown = findings
-            .shown
-            .iter()
-            .filter(|finding| finding.enables(capability));
-        match shown.map(|finding| finding.is_informational).min() {
-            _ if !cause.is_bug() => Self::Intended,
-            Some(true) => Self::BugIfForced,
-            None if findings
-                .suppressed
-                .iter()
-                .any(|finding| finding.enables(capability)) =>
-            {
-                Self::SuppressedBug
-            }
-            _ => Self::Bug,
+    fn of_bug(capability: &Capability, findings: &Findings) -> Self {
+        let shown = Vec::from_iter(findings.shown.iter().filter(|one| one.enables(capability)));
+        let mut suppressed = findings.suppressed.iter();
+        if shown.iter().any(|finding| !finding.is_informational) {
+            Self::Bug
+        } else if !shown.is_empty() {
+            Self::BugIfForced
+        } else if suppressed.any(|finding| finding.enables(capability)) {
+            Self::SuppressedBug
+        } else {
+            Self::Bug
         }
     }
 
@@ -230,29 +232,33 @@ impl Reason {
     }
 }
 
-/// `turns on a unasked, by a bug; and b unasked, as intended`
+/// Words a verdict such as `turns on a unasked, by a bug; and b unasked, as intended`.
 pub fn sentence<'a>(
     verb: &str,
     implicit: impl Iterator<Item = (&'a Capability, Cause)>,
     findings: &Findings,
 ) -> String {
-    let mut reasons: Vec<_> = implicit
-        .map(|(name, cause)| (Reason::of(name, cause, findings), name))
-        .collect();
-    reasons.sort();
-    let mut seen = BTreeSet::new();
-    reasons.retain(|(_, name)| seen.insert(*name));
-    let part = |alike: &[(Reason, &Capability)]| {
-        format!(
-            "{} unasked, {}",
-            words::all_of(alike.iter().map(|(_, name)| name)),
-            alike[0].0.words()
-        )
-    };
-    let parts = words::joined(reasons.chunk_by(|a, b| a.0 == b.0).map(part), "; and ");
-    if parts.is_empty() {
+    let mut has_bug: BTreeMap<&Capability, bool> = BTreeMap::new();
+    for (capability, cause) in implicit {
+        *has_bug.entry(capability).or_default() |= cause.is_bug();
+    }
+    let mut by_reason: BTreeMap<Reason, Vec<&Capability>> = BTreeMap::new();
+    for (capability, is_bug) in has_bug {
+        let reason = if is_bug {
+            Reason::of_bug(capability, findings)
+        } else {
+            Reason::Intended
+        };
+        by_reason.entry(reason).or_default().push(capability);
+    }
+    let mut clauses = Vec::new();
+    for (reason, capabilities) in by_reason {
+        let names = words::all_of(capabilities);
+        clauses.push(format!("{names} unasked, {}", reason.words()));
+    }
+    if clauses.is_empty() {
         "turns on no capability unasked".into()
     } else {
-        format!("{verb} on {parts}")
+        format!("{verb} on {}", clauses.join("; and "))
     }
 }

@@ -1,24 +1,26 @@
 //! Which of many clusters gain what.
 
-use super::Journey;
-use crate::common::release::Capability;
+use crate::common::release::{Capabilities, Capability};
 use crate::common::{Error, Result, words};
-use crate::input::cluster::Description;
-use crate::model::cvo::Cause;
-use crate::model::cvo::Hop;
+use crate::input::cluster::{Description, Fleet, FleetMember};
+use crate::model::cvo::{Cause, Hop, Journey};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+/// This says what each cluster of a fleet gains.
 #[derive(Serialize, JsonSchema)]
 pub struct FleetReport {
     /// What clusters gain unasked. Bugs come first.
     pub gains: Vec<FleetGain>,
     pub clusters: Vec<FleetCluster>,
+    #[serde(skip)]
+    file_warnings: Vec<String>,
 }
 
+/// These are the clusters that gain one capability, for one cause.
 #[derive(Serialize, JsonSchema)]
 pub struct FleetGain {
     pub capability: Capability,
@@ -27,139 +29,141 @@ pub struct FleetGain {
     pub clusters: Vec<String>,
 }
 
+/// This is the answer for one cluster of a fleet.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FleetCluster {
-    /// A HostedCluster's name, else the cluster's id, else its source.
+    /// The name in a HostedCluster or site file, else the cluster's id, else its source.
     pub name: String,
     /// The file and line.
     pub source: String,
     pub version: Option<String>,
-    /// Its version is not the outgoing payload's, and it was judged as if it were.
+    /// Its version is not the outgoing payload's, and it was checked as if it were.
     pub other_version: bool,
     /// What it gains unasked, and why.
     pub gains: BTreeMap<Capability, Cause>,
-    /// Why it could not be judged.
+    /// Why it could not be checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
-impl FleetReport {
-    /// Each cluster goes through the same step as in `diff`. What `flags` say holds for all.
-    pub fn new(
-        hops: &[Arc<Hop>],
-        flags: &Description,
-        fleet: Vec<(String, Description)>,
-    ) -> Result<Self> {
-        let from = hops.first().map(|hop| hop.from.version.to_string());
-        let judge = |(source, description): (String, Description)| {
-            let description = flags.clone().or(description);
-            let journey = Journey::new(hops, &description);
-            let steps = journey.iter().flat_map(|journey| &journey.legs);
-            let gains = steps.flat_map(|step| {
-                step.gains
-                    .iter()
-                    .filter(|gain| step.after.implicit.contains(&gain.capability))
-            });
-            let version = description.version().map(|version| version.value.clone());
-            FleetCluster {
-                gains: gains
-                    .map(|gain| (gain.capability.clone(), gain.cause))
-                    .collect(),
-                error: journey.as_ref().err().map(|error| error.message.clone()),
-                other_version: version.is_some() && version != from,
-                name: description
-                    .name
-                    .or(description.cluster_id)
-                    .unwrap_or_else(|| source.clone()),
-                source,
-                version,
+impl FleetCluster {
+    /// Takes one cluster through the same steps as `diff` does.
+    fn new(hops: &[Arc<Hop>], flags: &Description, member: FleetMember) -> Self {
+        let description = flags.clone().or(member.description);
+        let journey = Journey::new(hops, &description);
+        let version = description.version().map(|version| version.value.clone());
+        let outgoing = hops.first().map(|hop| hop.from.version.to_string());
+        let name = description.name.or(description.cluster_id);
+        Self {
+            name: name.unwrap_or_else(|| member.source.clone()),
+            source: member.source,
+            other_version: version.is_some() && version != outgoing,
+            version,
+            gains: journey.as_ref().map(unasked_gains).unwrap_or_default(),
+            error: journey.err().map(|error| error.message),
+        }
+    }
+}
+
+fn unasked_gains(journey: &Journey) -> BTreeMap<Capability, Cause> {
+    let mut gains = BTreeMap::new();
+    for leg in &journey.legs {
+        for gain in &leg.gains {
+            if leg.after.implicit.contains(&gain.capability) {
+                gains.insert(gain.capability.clone(), gain.cause);
             }
-        };
-        let clusters: Vec<FleetCluster> = fleet.into_par_iter().map(judge).collect();
-        if clusters.iter().all(|cluster| cluster.error.is_some()) {
-            let first = clusters.first().and_then(|cluster| cluster.error.clone());
-            return Err(Error::new(first.unwrap_or_else(|| {
-                "--fleet holds no ClusterVersion, HostedCluster or install-config".into()
-            })));
         }
-        let mut gains: BTreeMap<(Cause, &Capability), Vec<String>> = BTreeMap::new();
-        for cluster in &clusters {
-            cluster.gains.iter().for_each(|(name, &cause)| {
-                gains
-                    .entry((cause, name))
-                    .or_default()
-                    .push(cluster.name.clone())
-            });
+    }
+    gains
+}
+
+fn gains_of_all(clusters: &[FleetCluster]) -> Vec<FleetGain> {
+    let mut gains = BTreeMap::new();
+    for cluster in clusters {
+        for (capability, &cause) in &cluster.gains {
+            let gain = gains
+                .entry((cause, capability))
+                .or_insert_with(|| FleetGain {
+                    capability: capability.clone(),
+                    cause,
+                    clusters: Vec::new(),
+                });
+            gain.clusters.push(cluster.name.clone());
         }
-        let gain = |((cause, capability), clusters): ((Cause, &Capability), _)| FleetGain {
-            capability: capability.clone(),
-            cause,
-            clusters,
-        };
+    }
+    gains.into_values().collect()
+}
+
+impl FleetReport {
+    /// Checks each cluster of a fleet. What `flags` say holds for all. It is an error if no cluster
+    /// can be checked.
+    pub fn new(hops: &[Arc<Hop>], flags: &Description, fleet: Fleet) -> Result<Self> {
+        let members = fleet.members.into_par_iter();
+        let clusters: Vec<FleetCluster> = members
+            .map(|member| FleetCluster::new(hops, flags, member))
+            .collect();
+        if clusters.iter().all(|cluster| cluster.error.is_some())
+            && let Some(error) = clusters.iter().find_map(|cluster| cluster.error.clone())
+        {
+            return Err(Error::new(error));
+        }
         Ok(Self {
-            gains: gains.into_iter().map(gain).collect(),
+            gains: gains_of_all(&clusters),
             clusters,
+            file_warnings: fleet.warnings,
         })
     }
 
-    /// Returns the capabilities that any cluster gains by a bug.
-    pub fn gained_by_a_bug(&self) -> crate::common::release::Capabilities {
+    /// Gives the capabilities that any cluster gains by a bug.
+    pub fn gained_by_a_bug(&self) -> Capabilities {
         let bugs = self.gains.iter().filter(|gain| gain.cause.is_bug());
         bugs.map(|gain| gain.capability.clone()).collect()
     }
 
+    /// Says in one line how many clusters gain something.
     pub fn verdict(&self) -> String {
-        let number = |fits: fn(&Cause) -> bool| {
-            self.clusters
-                .iter()
-                .filter(|cluster| cluster.gains.values().any(fits))
-                .count()
-        };
-        let (all, bugs) = (number(|_| true), number(|cause| cause.is_bug()));
-        format!(
-            "a capability turns on unasked in {all} of {}; in {bugs} by a bug",
-            words::count(self.clusters.len(), "cluster")
-        )
+        let mut gaining = 0;
+        let mut by_a_bug = 0;
+        for cluster in &self.clusters {
+            gaining += usize::from(!cluster.gains.is_empty());
+            by_a_bug += usize::from(cluster.gains.values().any(|cause| cause.is_bug()));
+        }
+        let all = words::count(self.clusters.len(), "cluster");
+        format!("a capability turns on unasked in {gaining} of {all}; in {by_a_bug} by a bug")
     }
 
+    /// Names the files that gave no cluster, and the clusters whose answer may mislead.
     pub fn warnings(&self) -> Vec<String> {
-        let errors = self
-            .clusters
-            .iter()
-            .filter_map(|cluster| cluster.error.clone())
-            .collect();
-        let others = self
-            .clusters
-            .iter()
-            .filter(|cluster| cluster.other_version && cluster.error.is_none());
         let mut seen = HashSet::new();
-        let repeated = self
-            .clusters
-            .iter()
-            .filter(|cluster| !seen.insert(&cluster.name));
-        let groups: [(Vec<String>, _); 3] = [
-            (
-                repeated.map(|cluster| cluster.source.clone()).collect(),
-                "with the id of another, and counted again",
-            ),
-            (errors, "could not be judged"),
-            (
-                others.map(|c| c.name.clone()).collect(),
-                "on another version, judged as if on the outgoing one",
-            ),
-        ];
-        let present = groups
-            .into_iter()
-            .filter(|(members, _)| !members.is_empty());
-        present
-            .map(|(members, what)| {
-                format!(
-                    "{} {what}: {}",
-                    words::count(members.len(), "cluster"),
-                    words::some_of(&members, 3)
-                )
-            })
-            .collect()
+        let mut repeated = Vec::new();
+        let mut errors = Vec::new();
+        let mut on_other_versions = Vec::new();
+        for cluster in &self.clusters {
+            if !seen.insert(&cluster.name) {
+                repeated.push(&cluster.source);
+            }
+            match &cluster.error {
+                Some(error) => errors.push(error),
+                None if cluster.other_version => on_other_versions.push(&cluster.name),
+                None => {}
+            }
+        }
+        let mut warnings = self.file_warnings.clone();
+        warnings.extend(warning(
+            &repeated,
+            "with the id of another, and counted again",
+        ));
+        warnings.extend(warning(&errors, "could not be checked"));
+        warnings.extend(warning(
+            &on_other_versions,
+            "on another version, checked as if on the outgoing one",
+        ));
+        warnings
     }
+}
+
+fn warning(clusters: &[&String], what: &str) -> Option<String> {
+    let count = words::count(clusters.len(), "cluster");
+    (!clusters.is_empty()).then(|| format!("{count} {what}: {}", words::some_of(clusters, 3)))
 }

@@ -1,9 +1,40 @@
-//! A plan as DOT or Mermaid: a node for each run level and component in a chain.
+//! A plan as DOT or Mermaid, with a node for each run level and component in a chain.
 
-use super::text::plan::{numbers, outcomes};
-use crate::command::plan::PlanReport;
-use crate::common::words::printable;
+use super::text::plan::{numbers, outcomes, worst_outcome};
+use crate::command::plan::{PlanReport, TaskReport};
+use crate::common::words::{self, printable};
 use crate::model::cvo::Outcome;
+
+const OUTCOMES: [Outcome; 4] = [
+    Outcome::Applied,
+    Outcome::Skipped,
+    Outcome::Failed,
+    Outcome::Blocked,
+];
+
+fn colour(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Applied => "#dff3e4",
+        Outcome::Skipped => "#eeeeee",
+        Outcome::Failed => "#f8c9c4",
+        Outcome::Blocked => "#fdeec3",
+    }
+}
+
+/// This is a plan as nodes and edges, in no particular notation.
+struct Drawing {
+    stages: Vec<StageBox>,
+    edges: Vec<Edge>,
+}
+
+struct StageBox {
+    /// This counts from 1.
+    number: usize,
+    title: String,
+    /// All chains of the stage before lead to this point, and all of this stage start from it.
+    start: Option<String>,
+    nodes: Vec<Node>,
+}
 
 struct Node {
     name: String,
@@ -11,134 +42,136 @@ struct Node {
     outcome: Outcome,
 }
 
-const COLOURS: [(Outcome, &str); 4] = [
-    (Outcome::Applied, "#dff3e4"),
-    (Outcome::Skipped, "#eeeeee"),
-    (Outcome::Failed, "#f8c9c4"),
-    (Outcome::Blocked, "#fdeec3"),
-];
-
-/// The nodes of each stage, and the edges. `sN` joins stage N to the next.
-fn layout(report: &PlanReport) -> (Vec<Vec<Node>>, Vec<(String, String)>) {
-    let (mut stages, mut edges) = (Vec::new(), Vec::new());
-    for (number, stage) in report.stages.iter().enumerate() {
-        let mut nodes = Vec::new();
-        for chain in &stage.chains {
-            let mut previous = (number > 0).then(|| format!("s{number}"));
-            for tasks in chain.groups() {
-                let name = format!("t{}", tasks[0].index);
-                let lines = [
-                    tasks[0].group_name(),
-                    format!(
-                        "{} {}",
-                        if tasks.len() == 1 { "task" } else { "tasks" },
-                        numbers(tasks)
-                    ),
-                    outcomes(tasks, report.standing.is_some()),
-                ];
-                let worst_first = [Outcome::Failed, Outcome::Blocked, Outcome::Applied].into_iter();
-                let outcome = worst_first
-                    .into_iter()
-                    .find(|&outcome| tasks.iter().any(|task| task.outcome == outcome));
-                let lines = lines
-                    .iter()
-                    .filter(|line| !line.is_empty())
-                    .map(|line| printable(line).into_owned())
-                    .collect();
-                edges.extend(
-                    previous
-                        .replace(name.clone())
-                        .map(|from| (from, name.clone())),
-                );
-                nodes.push(Node {
-                    name,
-                    lines,
-                    outcome: outcome.unwrap_or(Outcome::Skipped),
-                });
-            }
-            edges.extend(
-                previous
-                    .filter(|_| number + 1 < report.stages.len())
-                    .map(|last| (last, format!("s{}", number + 1))),
-            );
-        }
-        stages.push(nodes);
-    }
-    (stages, edges)
+struct Edge {
+    from: String,
+    to: String,
 }
 
-pub fn dot(report: &PlanReport) -> String {
-    let (stages, edges) = layout(report);
-    let escape = |text: &String| {
-        text.replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-    };
-    let mut lines = vec![
-        "digraph plan {".into(),
-        "  rankdir=LR;".into(),
-        "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];".into(),
-    ];
-    for (number, nodes) in stages.iter().enumerate() {
-        lines.extend((number > 0).then(|| format!("  s{number} [shape=point];")));
-        lines.push(format!(
-            "  subgraph cluster_{0} {{\n    label=\"Stage {0}\";",
-            number + 1
-        ));
-        for node in nodes {
-            let label = node
-                .lines
-                .iter()
-                .map(escape)
-                .collect::<Vec<_>>()
-                .join("\\n");
-            lines.push(format!(
-                "    {} [label=\"{label}\", fillcolor=\"{}\"];",
-                node.name, COLOURS[node.outcome as usize].1
-            ));
-        }
-        lines.push("  }".into());
-    }
-    lines.extend(edges.iter().map(|(from, to)| format!("  {from} -> {to};")));
-    lines.join("\n") + "\n}\n"
-}
-
-pub fn mermaid(report: &PlanReport) -> String {
-    let (stages, edges) = layout(report);
-    let escape = |text: &String| -> String {
-        text.chars()
-            .map(|c| {
-                if c.is_alphanumeric() || " -.,/".contains(c) {
-                    c.to_string()
-                } else {
-                    format!("#{};", c as u32)
+impl Drawing {
+    fn of(report: &PlanReport) -> Self {
+        let mut stages = Vec::new();
+        let mut edges = Vec::new();
+        for (index, stage) in report.stages.iter().enumerate() {
+            let number = index + 1;
+            let start = (index > 0).then(|| format!("s{index}"));
+            let end = (number < report.stages.len()).then(|| format!("s{number}"));
+            let mut nodes = Vec::new();
+            for chain in &stage.chains {
+                let mut path = Vec::from_iter(start.clone());
+                for group in chain.groups() {
+                    let node = Node::of(group, report);
+                    path.push(node.name.clone());
+                    nodes.push(node);
                 }
-            })
-            .collect()
-    };
-    let mut lines = vec!["flowchart LR".to_owned()];
-    for (number, nodes) in stages.iter().enumerate() {
-        lines.extend((number > 0).then(|| format!("  s{number}((\" \"))")));
-        lines.push(format!("  subgraph stage{0} [\"Stage {0}\"]", number + 1));
-        for node in nodes {
-            let label = node
-                .lines
-                .iter()
-                .map(escape)
-                .collect::<Vec<_>>()
-                .join("<br>");
-            lines.push(format!(
-                "    {}[\"{label}\"]:::{}",
-                node.name,
-                node.outcome.name()
-            ));
+                path.extend(end.clone());
+                edges.extend(path.windows(2).map(|pair| Edge {
+                    from: pair[0].clone(),
+                    to: pair[1].clone(),
+                }));
+            }
+            let mut title = format!("Stage {number}");
+            if report.has_finished(index) {
+                title += ", finished";
+            }
+            stages.push(StageBox {
+                number,
+                title,
+                start,
+                nodes,
+            });
         }
-        lines.push("  end".into());
+        Self { stages, edges }
     }
-    lines.extend(edges.iter().map(|(from, to)| format!("  {from} --> {to}")));
-    lines.extend(COLOURS.map(|(outcome, colour)| {
-        format!("  classDef {} fill:{colour},color:#111", outcome.name())
-    }));
-    lines.join("\n") + "\n"
+}
+
+impl Node {
+    fn of(tasks: &[TaskReport], report: &PlanReport) -> Self {
+        let noun = if tasks.len() == 1 { "task" } else { "tasks" };
+        let mut lines = vec![
+            tasks[0].group_name(),
+            format!("{noun} {}", numbers(tasks)),
+            outcomes(tasks, report),
+        ];
+        lines.retain(|line| !line.is_empty());
+        Self {
+            name: format!("t{}", tasks[0].index),
+            lines,
+            outcome: worst_outcome(tasks),
+        }
+    }
+
+    fn label(&self, escape: fn(&str) -> String, line_break: &str) -> String {
+        let lines = self.lines.iter().map(|line| escape(&printable(line)));
+        words::joined(lines, line_break)
+    }
+}
+
+/// Draws a plan for Graphviz.
+pub fn dot(report: &PlanReport) -> String {
+    let drawing = Drawing::of(report);
+    let mut text = String::from("digraph plan {\n  rankdir=LR;\n");
+    text += "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica];\n";
+    for stage in &drawing.stages {
+        if let Some(start) = &stage.start {
+            text += &format!("  {start} [shape=point];\n");
+        }
+        text += &format!("  subgraph cluster_{} {{\n", stage.number);
+        text += &format!("    label=\"{}\";\n", stage.title);
+        for node in &stage.nodes {
+            let name = &node.name;
+            let label = node.label(dot_escaped, "\\n");
+            let colour = colour(node.outcome);
+            text += &format!("    {name} [label=\"{label}\", fillcolor=\"{colour}\"];\n");
+        }
+        text += "  }\n";
+    }
+    for Edge { from, to } in &drawing.edges {
+        text += &format!("  {from} -> {to};\n");
+    }
+    text + "}\n"
+}
+
+fn dot_escaped(text: &str) -> String {
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+}
+
+/// Draws a plan as a Mermaid flowchart.
+pub fn mermaid(report: &PlanReport) -> String {
+    let drawing = Drawing::of(report);
+    let mut text = String::from("flowchart LR\n");
+    for stage in &drawing.stages {
+        if let Some(start) = &stage.start {
+            text += &format!("  {start}((\" \"))\n");
+        }
+        text += &format!("  subgraph stage{} [\"{}\"]\n", stage.number, stage.title);
+        for node in &stage.nodes {
+            let label = node.label(mermaid_escaped, "<br>");
+            text += &format!("    {}[\"{label}\"]:::{}\n", node.name, node.outcome.name());
+        }
+        text += "  end\n";
+    }
+    for Edge { from, to } in &drawing.edges {
+        text += &format!("  {from} --> {to}\n");
+    }
+    for outcome in OUTCOMES {
+        let class = outcome.name();
+        text += &format!("  classDef {class} fill:{},color:#111\n", colour(outcome));
+    }
+    text
+}
+
+/// Mermaid gives a meaning to most punctuation, so all but a few marks become entities.
+fn mermaid_escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if character.is_alphanumeric() || " -.,/".contains(character) {
+            escaped.push(character);
+        } else {
+            escaped += &format!("#{};", u32::from(character));
+        }
+    }
+    escaped
 }

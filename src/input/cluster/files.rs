@@ -1,205 +1,241 @@
-//! Finds what cluster files say, and tells one cluster from another.
+//! Finds what cluster files say, and combines it into the description of one cluster.
 
+use super::broken_file;
 use super::description::Description;
-use super::facts::{self, Fact, Witness};
+use super::facts::{self, Fact, Origin};
 use super::fields::Fields;
 use super::objects::{self, ParsedFile};
-use crate::common::yaml::Value;
 use crate::common::{Error, Result};
-use crate::input::source::dump::{self, Input, Position};
+use crate::input::source::dump::{self, Archives, DumpFile, InnerArchive, Input, Position};
 use std::collections::BTreeMap;
 
+/// The paths in a must-gather that describe the cluster start with one of these.
+const GATHERED: [&str; 12] = [
+    "cluster-scoped-resources/config.openshift.io/clusterversions",
+    "cluster-scoped-resources/config.openshift.io/clusteroperators",
+    "cluster-scoped-resources/config.openshift.io/featuregates",
+    "cluster-scoped-resources/config.openshift.io/infrastructures",
+    "cluster-scoped-resources/operator.openshift.io/cloudcredentials",
+    "namespaces/openshift-cluster-version/apps/deployments",
+    "namespaces/kube-system/core/configmaps.yaml",
+    "namespaces/kube-system/core/configmaps/cluster-config-v1",
+    "namespaces/openshift-config/core/configmaps.yaml",
+    "namespaces/openshift-config/core/configmaps/admin-acks",
+    "namespaces/openshift-config-managed/core/configmaps.yaml",
+    "namespaces/openshift-config-managed/core/configmaps/admin-gates",
+];
+
 fn is_wanted(position: Position<'_>) -> bool {
-    const GATHERED: [&str; 7] = [
-        "cluster-scoped-resources/config.openshift.io/clusterversions",
-        "cluster-scoped-resources/config.openshift.io/clusteroperators",
-        "cluster-scoped-resources/config.openshift.io/featuregates",
-        "cluster-scoped-resources/config.openshift.io/infrastructures",
-        "namespaces/openshift-cluster-version/apps/deployments",
-        "namespaces/kube-system/core/configmaps.yaml",
-        "namespaces/kube-system/core/configmaps/cluster-config-v1",
-    ];
     match position {
         Position::Gathered(path) => GATHERED.iter().any(|start| path.starts_with(start)),
         Position::Insights { .. } | Position::Loose => true,
     }
 }
 
+/// This is what one file of an input says.
+pub(super) struct FileFacts {
+    /// This is the file's path inside the input.
+    pub inner: String,
+    pub facts: Vec<Fact>,
+    /// This is set for a file that cannot be read and does not matter.
+    pub warning: Option<String>,
+}
+
+/// This is what all files of one input say.
+pub(super) struct InputFacts {
+    pub files: Vec<FileFacts>,
+    pub archives: Vec<InnerArchive>,
+}
+
+impl InputFacts {
+    pub(super) fn read(input: Input<'_>, archives: Archives) -> Result<Self> {
+        let results = objects::read_each(input, archives, &is_wanted, &|file| Ok(read_file(file)))?;
+        let mut files = Vec::new();
+        for file in results.files {
+            files.push(match file.result {
+                Ok(read) => read?,
+                Err(unopened) if broken_file::matters_by_path(&file.inner) => return Err(unopened),
+                Err(unopened) => {
+                    FileFacts::passed_over(file.inner, format!("{unopened}; it was passed over"))
+                }
+            });
+        }
+        Ok(Self {
+            files,
+            archives: results.archives,
+        })
+    }
+}
+
+impl FileFacts {
+    fn passed_over(inner: String, warning: String) -> Self {
+        Self {
+            inner,
+            facts: Vec::new(),
+            warning: Some(warning),
+        }
+    }
+}
+
+fn read_file(file: DumpFile) -> Result<FileFacts> {
+    match ParsedFile::new(&file).and_then(|parsed| facts_of(&parsed)) {
+        Ok(facts) => Ok(FileFacts {
+            inner: file.inner,
+            facts,
+            warning: None,
+        }),
+        Err(error) if broken_file::matters(&file) => {
+            Err(broken_file::with_template_advice(error, &file))
+        }
+        Err(error) => {
+            let warning = broken_file::warning(&error, &file);
+            Ok(FileFacts::passed_over(file.inner, warning))
+        }
+    }
+}
+
 fn facts_of(file: &ParsedFile) -> Result<Vec<Fact>> {
-    let by_path = if let Position::Insights { kind, .. } = dump::position(&file.inner) {
-        Some(kind)
-    } else {
-        None
+    let kind_by_path = match dump::position(&file.inner) {
+        Position::Insights { kind, .. } => Some(kind),
+        Position::Gathered(_) | Position::Loose => None,
     };
     let fields = Fields::new(&file.path, &file.text);
-    let read = |object: &Value| {
-        facts::read(
-            &fields,
-            object,
-            object["kind"].as_str().or(by_path).unwrap_or_default(),
-        )
-    };
-    file.objects()
-        .iter()
-        .filter_map(|object| read(object).transpose())
-        .collect()
-}
-
-/// Each fact with the path of its file inside the input.
-fn collect(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
-    let files = objects::read_files(input, &is_wanted, &facts_of)?.into_iter();
-    Ok(files
-        .flat_map(|(inner, facts)| facts.into_iter().map(move |fact| (inner.clone(), fact)))
-        .collect())
-}
-
-fn collect_some(input: Input<'_>) -> Result<Vec<(String, Fact)>> {
-    let facts = collect(input)?;
-    if facts.is_empty() {
-        return Err(Error::at(
-            input,
-            "found no ClusterVersion, HostedCluster, FeatureGate or install-config",
-        )
-        .help("`oc get clusterversion,featuregate -o yaml` gives what is needed"));
+    let mut facts = Vec::new();
+    for object in file.objects() {
+        let kind = object["kind"].as_str().or(kind_by_path);
+        let kind = kind.or_else(|| facts::kind_by_shape(&object, &file.path));
+        facts.extend(facts::read(&fields, &object, kind.unwrap_or_default())?);
     }
     Ok(facts)
 }
 
-/// One cluster, from all of the inputs.
+/// Reads one cluster from all of the inputs. If there are any, one must say something.
 pub fn read(inputs: &[Input<'_>]) -> Result<Description> {
-    one_cluster(
-        inputs
-            .iter()
-            .map(|&input| collect_some(input))
-            .collect::<Result<_>>()?,
-    )
+    let mut gathered = Gathered::read(inputs)?;
+    if let Some(first) = gathered.silent_inputs.first()
+        && gathered.facts.is_empty()
+    {
+        return Err(found_nothing(first, gathered.warnings));
+    }
+    for input in &gathered.silent_inputs {
+        let warning = format!("{input} says nothing of the cluster, and was passed over");
+        gathered.warnings.push(warning);
+    }
+    Ok(Description {
+        warnings: gathered.warnings,
+        ..one_cluster(gathered.facts)?
+    })
 }
 
-/// As [`read`], where some of the inputs may say nothing of the cluster.
+/// Reads one cluster from inputs that were given for another purpose, and so may say nothing.
 pub fn read_among(inputs: &[Input<'_>]) -> Result<Description> {
-    one_cluster(
-        inputs
-            .iter()
-            .map(|&input| collect(input))
-            .collect::<Result<_>>()?,
-    )
+    one_cluster(Gathered::read(inputs)?.facts)
 }
 
-fn one_cluster(facts: Vec<Vec<(String, Fact)>>) -> Result<Description> {
-    let facts: Vec<Fact> = facts.into_iter().flatten().map(|(_, fact)| fact).collect();
-    let clusters = distinct_clusters(facts.iter());
-    if clusters.len() > 1 {
-        let error = Error::several(
-            format!("the files describe {} clusters; give one", clusters.len()),
-            clusters,
-        );
-        return Err(error.help("`cvosim exposure --fleet` judges many at once"));
+/// This is what several inputs say of one cluster.
+#[derive(Default)]
+struct Gathered {
+    facts: Vec<Fact>,
+    warnings: Vec<String>,
+    /// These inputs gave no fact.
+    silent_inputs: Vec<String>,
+}
+
+impl Gathered {
+    fn read(inputs: &[Input<'_>]) -> Result<Self> {
+        let mut gathered = Self::default();
+        for &input in inputs {
+            let facts_before = gathered.facts.len();
+            for file in InputFacts::read(input, Archives::NearTheTop)?.files {
+                gathered.facts.extend(file.facts);
+                gathered.warnings.extend(file.warning);
+            }
+            if gathered.facts.len() == facts_before {
+                gathered.silent_inputs.push(input.to_string());
+            }
+        }
+        Ok(gathered)
+    }
+}
+
+/// Words the error for an input that describes no cluster. The warnings may tell why.
+pub(super) fn found_nothing(input: &str, warnings: Vec<String>) -> Error {
+    let cause = "found no ClusterVersion, HostedCluster, FeatureGate, install-config or site file";
+    let mut error = Error::at(input, cause);
+    error.help.extend(warnings);
+    error.help("`oc get clusterversion,featuregate,infrastructure -o yaml` gives what is needed")
+}
+
+fn one_cluster(facts: Vec<Fact>) -> Result<Description> {
+    let clusters = conflicting_clusters(facts.iter());
+    if !clusters.is_empty() {
+        let message = format!("the files describe {} clusters; give one", clusters.len());
+        let error = Error::several(message, clusters);
+        return Err(error.help("`cvosim exposure --fleet` checks many at once"));
     }
     Ok(combine(facts))
 }
 
-/// Where each cluster is. Objects are of different clusters if their ids differ, or else what they ask for.
-fn distinct_clusters<'a>(facts: impl Iterator<Item = &'a Fact>) -> Vec<String> {
-    let mut by_id = BTreeMap::new();
-    let mut by_witness: BTreeMap<Witness, BTreeMap<String, String>> = BTreeMap::new();
-    for Fact {
-        witness,
-        place,
-        description: said,
-    } in facts
-    {
-        if let Some(id) = &said.cluster_id {
-            by_id
-                .entry(id.clone())
-                .or_insert_with(|| format!("{id}, at {place}"));
-        }
-        let (base, additional) = (
-            said.base.as_ref().map(|g| &g.value),
-            said.additional.as_ref().map(|g| &g.value),
-        );
-        let asks = format!(
-            "{:?}",
-            (
-                base,
-                additional,
-                said.feature_set.as_ref().map(|given| &given.value)
-            )
-        );
-        by_witness
-            .entry(*witness)
-            .or_default()
-            .entry(asks)
-            .or_insert_with(|| format!("at {place}"));
+/// Gives one description, in which each value comes from the strongest fact that has it.
+pub(super) fn combine(mut facts: Vec<Fact>) -> Description {
+    facts.sort_by_key(|fact| std::cmp::Reverse(fact.origin));
+    let mut combined = Description::default();
+    for fact in facts {
+        combined = fact.description.or(combined);
     }
-    let mut views = [by_id].into_iter().chain(by_witness.into_values());
-    views
-        .find(|view| view.len() > 1)
-        .map(|view| view.into_values().collect())
-        .unwrap_or_default()
+    combined
 }
 
-fn combine(mut facts: Vec<Fact>) -> Description {
-    facts.sort_by_key(|fact| std::cmp::Reverse(fact.witness));
-    facts
-        .into_iter()
-        .fold(Description::default(), |weaker, fact| {
-            fact.description.or(weaker)
-        })
+/// Two objects are of different clusters if they state different values for one of these.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    ClusterId,
+    Name(Origin),
+    Base(Origin),
+    Additional(Origin),
+    FeatureSet(Origin),
 }
 
-/// Many clusters, each with where it is. Objects belong together when a folder or file holds just one cluster.
-pub fn read_fleet(input: Input<'_>) -> Result<Vec<(String, Description)>> {
-    let mut fleet = Vec::new();
-    split(collect_some(input)?, 0, &mut fleet);
-    Ok(fleet)
-}
-
-fn split(facts: Vec<(String, Fact)>, depth: usize, fleet: &mut Vec<(String, Description)>) {
-    let is_cluster = |fact: &Fact| fact.description.base.is_some();
-    let of = |witness| {
-        facts
-            .iter()
-            .map(|(_, fact)| fact)
-            .filter(move |fact| fact.witness == witness)
-    };
-    let unnamed = |witness| {
-        of(witness)
-            .filter(|fact| fact.description.cluster_id.is_none())
-            .count()
-    };
-    let is_one = [Witness::ClusterVersion, Witness::HostedCluster]
-        .into_iter()
-        .all(|witness| unnamed(witness) <= 1)
-        && of(Witness::InstallConfig).count() <= 1
-        && distinct_clusters(facts.iter().map(|(_, fact)| fact)).is_empty();
-    if is_one {
-        let main = facts
-            .iter()
-            .map(|(_, fact)| fact)
-            .filter(|fact| is_cluster(fact))
-            .min_by_key(|fact| fact.witness);
-        if let Some(place) = main.map(|fact| fact.place.clone()) {
-            fleet.push((
-                place,
-                combine(facts.into_iter().map(|(_, fact)| fact).collect()),
-            ));
+/// Says where each cluster is, if the facts cannot all be of one. Otherwise it gives nothing.
+pub(super) fn conflicting_clusters<'a>(facts: impl Iterator<Item = &'a Fact>) -> Vec<String> {
+    let mut places: BTreeMap<Identity, BTreeMap<String, &str>> = BTreeMap::new();
+    for fact in facts {
+        for (identity, value) in identities(fact) {
+            let by_value = places.entry(identity).or_default();
+            by_value.entry(value).or_insert(&fact.place);
         }
-    } else if facts
-        .iter()
-        .any(|(inner, _)| inner.split('/').nth(depth).is_some())
-    {
-        let mut groups: BTreeMap<String, Vec<_>> = BTreeMap::new();
-        for (inner, fact) in facts {
-            groups
-                .entry(inner.split('/').nth(depth).unwrap_or_default().into())
-                .or_default()
-                .push((inner, fact));
-        }
-        groups
-            .into_values()
-            .for_each(|group| split(group, depth + 1, fleet));
-    } else {
-        let clusters = facts.into_iter().map(|(_, fact)| fact).filter(is_cluster);
-        fleet.extend(clusters.map(|fact| (fact.place, fact.description)));
     }
+    let Some((identity, by_value)) = places.into_iter().find(|(_, values)| values.len() > 1) else {
+        return Vec::new();
+    };
+    let mut clusters = Vec::new();
+    for (value, place) in by_value {
+        clusters.push(match identity {
+            Identity::ClusterId | Identity::Name(_) => format!("{value}, at {place}"),
+            _ => format!("at {place}"),
+        });
+    }
+    clusters
+}
+
+/// Lists the values that a fact states, each as text that is only ever compared.
+fn identities(fact: &Fact) -> Vec<(Identity, String)> {
+    let said = &fact.description;
+    let mut values = Vec::new();
+    if let Some(id) = &said.cluster_id {
+        values.push((Identity::ClusterId, id.clone()));
+    }
+    if let Some(name) = &said.name {
+        values.push((Identity::Name(fact.origin), name.clone()));
+    }
+    if let Some(base) = &said.base {
+        values.push((Identity::Base(fact.origin), format!("{:?}", base.value)));
+    }
+    if let Some(names) = &said.additional {
+        values.push((Identity::Additional(fact.origin), names.value.join(",")));
+    }
+    if let Some(name) = &said.feature_set {
+        values.push((Identity::FeatureSet(fact.origin), name.value.clone()));
+    }
+    values
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-/// One release of the operator, running on one kind of cluster.
+/// This is one release of the operator, running on one kind of cluster.
 #[derive(Clone)]
 pub struct Operator {
     pub release: Arc<Release>,
@@ -16,7 +16,7 @@ pub struct Operator {
     pub gates: BTreeSet<Gate>,
 }
 
-/// Why a manifest has no task.
+/// This says why a manifest has no task.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dropped<'a> {
     NoAnnotations,
@@ -32,109 +32,129 @@ pub enum Dropped<'a> {
 }
 
 impl Operator {
-    /// `major` is that of the payload being read, which need not be this operator's.
+    /// Makes the operator's tests of a manifest, in its order. `major` is that of the payload
+    /// being read, which need not be this operator's.
     pub fn admits<'a>(&'a self, manifest: &'a Manifest, major: u64) -> Result<(), Dropped<'a>> {
-        let (steering, configuration) = (&manifest.steering, &self.configuration);
-        let does = |behaviour| self.release.does(behaviour);
+        let steering = &manifest.steering;
+        let selects_by_profile = self.release.does(Behaviour::SelectsByProfile);
         match steering.seen_by(&self.release) {
             Annotations::Readable => {}
-            _ if !does(Behaviour::SelectsByProfile) => return Ok(()),
+            _ if !selects_by_profile => return Ok(()),
             Annotations::Absent => return Err(Dropped::NoAnnotations),
             Annotations::HiddenBy(entry) => {
                 return Err(Dropped::UnreadableAnnotations { key: &entry.key });
             }
         }
-        if steering.exclusions.contains(&configuration.exclusion) {
-            return Err(Dropped::Excluded(&configuration.exclusion));
+        let exclusion = &self.configuration.exclusion;
+        if steering.exclusions.contains(exclusion) {
+            return Err(Dropped::Excluded(exclusion));
         }
-        let (sets, gates) = (
-            steering.feature_set.as_deref(),
-            steering.feature_gate.as_deref(),
-        );
-        let is_preview = |name: &str| name == FeatureSet::TECH_PREVIEW;
-        if does(Behaviour::GateMeansTechPreview)
-            && gates.is_some_and(|g| !is_preview(g) || !is_preview(&configuration.feature_set))
-        {
-            return Err(Dropped::NotTechPreview);
+        if self.release.does(Behaviour::GateMeansTechPreview) {
+            self.check_tech_preview(manifest)?;
         }
-        if does(Behaviour::SelectsByGates) && sets.is_some() && gates.is_some() {
+        let selects_by_gates = self.release.does(Behaviour::SelectsByGates);
+        if selects_by_gates && steering.feature_set.is_some() && steering.feature_gate.is_some() {
             return Err(Dropped::BothFeatureSetAndGate);
         }
-        if let Some(sets) = sets.filter(|_| does(Behaviour::SelectsByFeatureSet)) {
-            if let Some(unknown) = sets
-                .split(',')
-                .find(|name| !self.release.knows_feature_set(name))
-            {
-                return Err(Dropped::UnknownFeatureSet(unknown));
-            }
-            if !sets
-                .split(',')
-                .any(|name| name == &*configuration.feature_set)
-            {
-                return Err(Dropped::OtherFeatureSet(&configuration.feature_set));
-            }
+        if self.release.does(Behaviour::SelectsByFeatureSet) {
+            self.check_feature_set(manifest)?;
         }
-        let unmet = steering
-            .gates()
-            .find(|&(gate, must_be_on)| self.gates.contains(gate) != must_be_on);
-        if let Some((gate, must_be_on)) = unmet.filter(|_| does(Behaviour::SelectsByGates)) {
-            return Err(Dropped::Gate { gate, must_be_on });
+        if selects_by_gates {
+            self.check_gates(manifest)?;
         }
-        if does(Behaviour::SelectsByMajorVersion) {
+        if self.release.does(Behaviour::SelectsByMajorVersion) {
             admits_major(manifest, major).map_err(Dropped::MajorVersion)?;
         }
-        if does(Behaviour::SelectsByProfile)
-            && !steering
-                .profiles
-                .iter()
-                .any(|name| name == &*configuration.profile)
-        {
-            return Err(Dropped::OtherProfile(&configuration.profile));
+        let profile = &self.configuration.profile;
+        if selects_by_profile && !steering.profiles.iter().any(|name| name == &**profile) {
+            return Err(Dropped::OtherProfile(profile));
+        }
+        Ok(())
+    }
+
+    fn check_tech_preview(&self, manifest: &Manifest) -> Result<(), Dropped<'_>> {
+        let is_preview_cluster = &*self.configuration.feature_set == FeatureSet::TECH_PREVIEW;
+        match manifest.steering.feature_gate.as_deref() {
+            None => Ok(()),
+            Some(FeatureSet::TECH_PREVIEW) if is_preview_cluster => Ok(()),
+            Some(_) => Err(Dropped::NotTechPreview),
+        }
+    }
+
+    fn check_feature_set<'a>(&'a self, manifest: &'a Manifest) -> Result<(), Dropped<'a>> {
+        let Some(names) = manifest.steering.feature_set.as_deref() else {
+            return Ok(());
+        };
+        for name in names.split(',') {
+            if !self.release.knows_feature_set(name) {
+                return Err(Dropped::UnknownFeatureSet(name));
+            }
+        }
+        let own = &self.configuration.feature_set;
+        if names.split(',').any(|name| name == &**own) {
+            Ok(())
+        } else {
+            Err(Dropped::OtherFeatureSet(own))
+        }
+    }
+
+    fn check_gates<'a>(&self, manifest: &'a Manifest) -> Result<(), Dropped<'a>> {
+        for (gate, must_be_on) in manifest.steering.gates() {
+            if self.gates.contains(gate) != must_be_on {
+                return Err(Dropped::Gate { gate, must_be_on });
+            }
         }
         Ok(())
     }
 }
 
-/// The plain and the negated entries of `major-version`.
-fn major_versions(manifest: &Manifest) -> Result<[Vec<u64>; 2], &'static str> {
-    let (mut plain, mut negated) = (Vec::new(), Vec::new());
-    let Some(entries) = &manifest.steering.major_version else {
-        return Ok([plain, negated]);
-    };
-    if !manifest.id.is_any(&[kind::FEATURE_GATE, kind::CRD]) {
-        return Err("is allowed only on a FeatureGate or a CRD");
-    }
-    for entry in entries
-        .split(',')
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
-    {
-        let (list, digits) = entry
-            .strip_prefix('-')
-            .map_or((&mut plain, entry), |digits| (&mut negated, digits));
-        list.push(
-            digits
-                .parse()
-                .ok()
-                .filter(|_| !digits.starts_with('+'))
-                .ok_or("has an entry that is no number")?,
-        );
-    }
-    if plain.iter().any(|major| negated.contains(major)) {
-        return Err("has a number both plain and negated");
-    }
-    Ok([plain, negated])
+/// These are the entries of `major-version`, such as `4` and `-5`.
+#[derive(Default)]
+struct MajorVersions {
+    plain: Vec<u64>,
+    negated: Vec<u64>,
 }
 
-/// Why `major-version` drops this manifest from every release.
+impl MajorVersions {
+    fn of(manifest: &Manifest) -> Result<Self, &'static str> {
+        let mut versions = Self::default();
+        let Some(entries) = &manifest.steering.major_version else {
+            return Ok(versions);
+        };
+        if !manifest.id.is_any(&[kind::FEATURE_GATE, kind::CRD]) {
+            return Err("is allowed only on a FeatureGate or a CRD");
+        }
+        for entry in entries.split(',').map(str::trim) {
+            match entry.strip_prefix('-') {
+                Some(digits) => versions.negated.push(major_number(digits)?),
+                None if entry.is_empty() => {}
+                None => versions.plain.push(major_number(entry)?),
+            }
+        }
+        let mut plain = versions.plain.iter();
+        if plain.any(|major| versions.negated.contains(major)) {
+            return Err("has a number both plain and negated");
+        }
+        Ok(versions)
+    }
+}
+
+/// Rust would take a leading `+`, and the operator does not.
+fn major_number(digits: &str) -> Result<u64, &'static str> {
+    match digits.parse() {
+        Ok(number) if !digits.starts_with('+') => Ok(number),
+        _ => Err("has an entry that is no number"),
+    }
+}
+
+/// Says why `major-version` drops a manifest from every release, if it does.
 pub fn major_version_problem(manifest: &Manifest) -> Option<&'static str> {
-    major_versions(manifest).err()
+    MajorVersions::of(manifest).err()
 }
 
 pub fn admits_major(manifest: &Manifest, major: u64) -> Result<(), &'static str> {
-    let [plain, negated] = major_versions(manifest)?;
-    let admitted = plain.contains(&major) || (plain.is_empty() && !negated.contains(&major));
-    if admitted {
+    let MajorVersions { plain, negated } = MajorVersions::of(manifest)?;
+    if plain.contains(&major) || (plain.is_empty() && !negated.contains(&major)) {
         Ok(())
     } else {
         Err("does not admit this payload's major version")
@@ -142,7 +162,7 @@ pub fn admits_major(manifest: &Manifest, major: u64) -> Result<(), &'static str>
 }
 
 impl Dropped<'_> {
-    /// The annotation that decided.
+    /// Gives the key of the annotation that decided.
     pub fn key(&self) -> String {
         match self {
             Self::NoAnnotations => String::new(),

@@ -1,61 +1,56 @@
+//! The text of `exposure`.
+
 use super::Page;
+use crate::command::ExposureReport;
 use crate::command::exposure::ExposuresReport;
+use crate::command::fleet::FleetGain;
 use crate::common::words;
 use crate::render::phrases;
 
 pub fn write(report: &ExposuresReport, page: &mut Page) {
-    let most = page.most(3);
-    for gain in report.fleet.iter().flat_map(|fleet| &fleet.gains) {
-        page.heading(
-            &gain.capability,
-            format_args!(
-                ": {}, {}; {}",
-                gain.cause,
-                gain.cause.verdict(),
-                words::count(gain.clusters.len(), "cluster")
-            ),
-        );
-        let shown = page.most(10);
-        gain.clusters
-            .iter()
-            .take(shown)
-            .for_each(|name| page.line(format_args!("  {name}")));
-        page.more(2, gain.clusters.len(), shown);
-    }
-    if report.fleet.is_some() && !page.look.verbose {
-        return;
-    }
-    for exposure in &report.exposures {
-        let cause = exposure.cause;
-        page.heading(
-            &exposure.capability,
-            format_args!(": {cause}, {} ({})", cause.verdict(), cause.meaning()),
-        );
-        page.wrapped("  gained by  ", &exposure.clusters);
-        if !exposure.resources.is_empty() {
-            page.wrapped(
-                "  through    ",
-                words::some_of(
-                    exposure
-                        .resources
-                        .iter()
-                        .map(|resource| resource.id.short()),
-                    most,
-                ),
-            );
+    if let Some(fleet) = &report.fleet {
+        for gain in &fleet.gains {
+            fleet_gain(gain, page);
         }
-        for resource in exposure
-            .resources
-            .iter()
-            .filter(|_| exposure.bug)
-            .take(most)
-        {
-            page.line(format_args!("  needed at  {}", resource.wanting));
-            page.line(format_args!("  applied at {}", resource.applied));
+        if !page.look.verbose {
+            return;
         }
-        page.line(format_args!("  smallest   {}", exposure.smallest_cluster));
-        page.line(format_args!("  explain    {}", exposure.explain));
+    }
+    for one in &report.exposures {
+        exposure(one, page);
     }
     page.gap();
     page.wrapped("", phrases::scope(&report.scope));
+}
+
+fn fleet_gain(gain: &FleetGain, page: &mut Page) {
+    let cause = gain.cause;
+    let clusters = words::count(gain.clusters.len(), "cluster");
+    let summary = format!(": {cause}, {}; {clusters}", cause.verdict());
+    page.heading(&gain.capability, summary);
+    let shown = page.most(10);
+    for name in gain.clusters.iter().take(shown) {
+        page.line(format_args!("  {name}"));
+    }
+    page.more(2, gain.clusters.len(), shown);
+}
+
+fn exposure(exposure: &ExposureReport, page: &mut Page) {
+    let cause = exposure.cause;
+    let summary = format!(": {cause}, {} ({})", cause.verdict(), cause.meaning());
+    page.heading(&exposure.capability, summary);
+    page.wrapped("  gained by  ", &exposure.clusters);
+    let shown = page.most(3);
+    if !exposure.resources.is_empty() {
+        let ids = exposure.resources.iter().map(|one| one.id.short());
+        page.wrapped("  through    ", words::some_of(ids, shown));
+    }
+    if exposure.bug {
+        for resource in exposure.resources.iter().take(shown) {
+            page.line(format_args!("  needed at  {}", resource.wanting));
+            page.line(format_args!("  applied at {}", resource.applied));
+        }
+    }
+    page.line(format_args!("  smallest   {}", exposure.smallest_cluster));
+    page.line(format_args!("  explain    {}", exposure.explain));
 }

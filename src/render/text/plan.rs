@@ -1,136 +1,152 @@
+//! The text of `plan`.
+
 use super::Page;
 use super::page::{BAD, DIM, PLAIN};
-use crate::command::plan::{PlanReport, TaskReport};
+use crate::command::plan::{Chain, PlanReport, Stage, TaskReport};
 use crate::common::words;
-use crate::model::cvo::{Mode, Outcome};
+use crate::model::cvo::{Mode, Outcome, Standing};
+
+/// A longer name does not widen the column for all others.
+const WIDEST_NAME: usize = 60;
 
 pub fn write(report: &PlanReport, page: &mut Page) {
     if let Some(standing) = &report.standing {
-        page.heading("The cluster says", "");
-        standing
-            .message
-            .lines()
-            .for_each(|line| page.wrapped("  ", line));
-        if let Some(done) = standing.done {
-            page.styled_line(
-                DIM,
-                format_args!("  {done} is a sum over parallel chains, not the number of a task."),
-            );
-        }
-        for wait in &standing.waiting_on {
-            page.heading(
-                format_args!("Waiting on {}", wait.id.short()),
-                format_args!(", task {}", wait.index),
-            );
-            wait.reasons
-                .iter()
-                .for_each(|reason| page.wrapped("  ", reason));
-        }
+        write_standing(standing, page);
     }
     page.findings(&report.findings, 0);
-    let width = report
-        .tasks()
-        .map(|task| task.group_name().chars().count())
-        .max()
-        .unwrap_or_default()
-        .min(60);
-    for (number, stage) in report.stages.iter().enumerate() {
-        let shape = match stage.chains.as_slice() {
-            [only] if only.tasks.iter().any(|task| task.barrier) => {
-                "a Job, which is a barrier".into()
-            }
-            [_] => "one chain".into(),
-            all => format!("{} chains in parallel", all.len()),
-        };
-        page.heading(
-            format_args!("Stage {}", number + 1),
-            format_args!(": {shape}"),
-        );
-        for (position, tasks) in stage
-            .chains
-            .iter()
-            .flat_map(|chain| chain.groups().enumerate())
-        {
-            let has = |outcome| tasks.iter().any(|task| task.outcome == outcome);
-            let style = if has(Outcome::Failed) {
-                BAD
-            } else if has(Outcome::Applied) {
-                PLAIN
-            } else {
-                DIM
-            };
-            let (mark, name) = (if position == 0 { "-" } else { "↓" }, tasks[0].group_name());
-            let line = format!(
-                "  {mark} {name:width$}  {:>9}  {}",
-                numbers(tasks),
-                outcomes(tasks, report.standing.is_some())
-            );
-            page.styled_line(style, line.trim_end());
-            for task in tasks
-                .iter()
-                .filter(|_| page.look.verbose)
-                .collect::<Vec<_>>()
-            {
-                let notes = [
-                    task.tombstone.then_some("tombstone"),
-                    task.reason.as_deref(),
-                ]
-                .into_iter()
-                .flatten();
-                let notes: String = notes.map(|note| format!(" ({note})")).collect();
-                page.line(format_args!(
-                    "    {:>5}  {:7}  {}{notes}",
-                    task.index,
-                    task.outcome.name(),
-                    task.id.qualified()
-                ));
-            }
+    let names = report.tasks().map(|task| task.group_name().chars().count());
+    let name_width = names.max().unwrap_or_default().min(WIDEST_NAME);
+    for (index, stage) in report.stages.iter().enumerate() {
+        let mut summary = format!(": {}", shape(stage));
+        if report.has_finished(index) {
+            summary += ", finished";
+        }
+        page.heading(format_args!("Stage {}", index + 1), summary);
+        for chain in &stage.chains {
+            write_chain(chain, report, name_width, page);
         }
     }
     page.gap();
-    let limit = report
-        .most_parallel_chains
-        .map(|most| format!(", {most} chains at a time at most"))
-        .unwrap_or_default();
-    let shuffled = if report.mode == Mode::Reconcile {
-        ", in shuffled order"
-    } else {
-        ""
-    };
-    page.styled_line(
-        DIM,
-        format_args!("A stage starts when all of the one before has succeeded{limit}{shuffled}."),
-    );
+    page.styled_line(DIM, how_stages_run(report));
     page.cluster(&report.head);
 }
 
-/// `12-40`
-pub fn numbers(tasks: &[TaskReport]) -> String {
-    match tasks {
-        [first, .., last] => format!("{}-{}", first.index, last.index),
-        _ => words::joined(tasks.iter().map(|task| task.index), ""),
+fn write_standing(standing: &Standing, page: &mut Page) {
+    if !standing.message.is_empty() {
+        page.heading("The cluster says", "");
+    }
+    for line in standing.message.lines() {
+        page.wrapped("  ", line);
+    }
+    if let Some(done) = standing.done {
+        let caution = format!("  {done} is a sum over parallel chains, not the number of a task.");
+        page.styled_line(DIM, caution);
+    }
+    for wait in &standing.waiting_on {
+        let title = format!("Waiting on {}", wait.id.short());
+        page.heading(title, format_args!(", task {}", wait.index));
+        for reason in &wait.reasons {
+            page.wrapped("  ", reason);
+        }
     }
 }
 
-/// What is not simply applied.
-pub fn outcomes(tasks: &[TaskReport], is_stuck: bool) -> String {
-    let (fails, blocked) = if is_stuck {
-        ("waits on", "held up")
-    } else {
-        ("fails at", "blocked")
-    };
-    let failed = tasks
-        .iter()
-        .filter(|task| task.outcome == Outcome::Failed)
-        .map(|task| format!("{fails} {}", task.id.short()));
-    let counted = [(Outcome::Skipped, "skipped"), (Outcome::Blocked, blocked)]
-        .into_iter()
-        .filter_map(|(outcome, word)| {
-            match tasks.iter().filter(|task| task.outcome == outcome).count() {
-                0 => None,
-                all if all == tasks.len() => Some(word.to_owned()),
-                some => Some(format!("{some} {word}")),
+fn shape(stage: &Stage) -> String {
+    match stage.chains.as_slice() {
+        [only] if only.tasks.iter().any(|task| task.barrier) => "a Job, which is a barrier".into(),
+        [_] => "one chain".into(),
+        all => format!("{} chains in parallel", all.len()),
+    }
+}
+
+fn write_chain(chain: &Chain, report: &PlanReport, name_width: usize, page: &mut Page) {
+    let mut mark = "-";
+    for group in chain.groups() {
+        let style = match worst_outcome(group) {
+            Outcome::Failed => BAD,
+            _ if has_outcome(group, Outcome::Applied) => PLAIN,
+            _ => DIM,
+        };
+        let name = group[0].group_name();
+        let numbers = numbers(group);
+        let outcomes = outcomes(group, report);
+        let line = format!("  {mark} {name:name_width$}  {numbers:>9}  {outcomes}");
+        page.styled_line(style, line.trim_end());
+        if page.look.verbose {
+            for task in group {
+                page.line(task_line(task));
             }
-        });
-    words::joined(failed.chain(counted), ", ")
+        }
+        mark = "↓";
+    }
+}
+
+fn task_line(task: &TaskReport) -> String {
+    let outcome = task.outcome.name();
+    let mut line = format!(
+        "    {:>5}  {outcome:7}  {}",
+        task.index,
+        task.id.qualified()
+    );
+    if task.tombstone {
+        line += " (tombstone)";
+    }
+    if let Some(reason) = &task.reason {
+        line += &format!(" ({reason})");
+    }
+    line
+}
+
+fn how_stages_run(report: &PlanReport) -> String {
+    let mut sentence = String::from("A stage starts when all of the one before has succeeded");
+    if let Some(most) = report.most_parallel_chains {
+        sentence += &format!(", {most} chains at a time at most");
+    }
+    if report.mode == Mode::Reconcile {
+        sentence += ", in shuffled order";
+    }
+    sentence + "."
+}
+
+fn has_outcome(tasks: &[TaskReport], outcome: Outcome) -> bool {
+    tasks.iter().any(|task| task.outcome == outcome)
+}
+
+/// Gives the outcome that stands for several tasks.
+pub fn worst_outcome(tasks: &[TaskReport]) -> Outcome {
+    let mut worst_first = [Outcome::Failed, Outcome::Blocked, Outcome::Applied].into_iter();
+    let worst = worst_first.find(|&outcome| has_outcome(tasks, outcome));
+    worst.unwrap_or(Outcome::Skipped)
+}
+
+/// Gives the numbers of consecutive tasks, as in `12-40`.
+pub fn numbers(tasks: &[TaskReport]) -> String {
+    match tasks {
+        [] => String::new(),
+        [only] => only.index.to_string(),
+        [first, .., last] => format!("{}-{}", first.index, last.index),
+    }
+}
+
+/// Says which of some tasks are not simply applied, as in `fails at job/migrate, 2 blocked`.
+pub fn outcomes(tasks: &[TaskReport], report: &PlanReport) -> String {
+    let (fails, blocked) = match report.standing {
+        Some(_) => ("waits on", "held up"),
+        None => ("fails at", "blocked"),
+    };
+    let mut parts = Vec::new();
+    for task in tasks.iter().filter(|task| task.outcome == Outcome::Failed) {
+        parts.push(format!("{fails} {}", task.id.short()));
+    }
+    parts.extend(how_many(tasks, Outcome::Skipped, "skipped"));
+    parts.extend(how_many(tasks, Outcome::Blocked, blocked));
+    words::joined(parts, ", ")
+}
+
+fn how_many(tasks: &[TaskReport], outcome: Outcome, word: &str) -> Option<String> {
+    match tasks.iter().filter(|task| task.outcome == outcome).count() {
+        0 => None,
+        all if all == tasks.len() => Some(word.into()),
+        some => Some(format!("{some} {word}")),
+    }
 }

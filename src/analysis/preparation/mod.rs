@@ -1,0 +1,111 @@
+//! What an administrator must do before an update, and whether the nodes reboot.
+
+mod credentials;
+mod nodes;
+
+pub use credentials::RequestChange;
+
+use crate::common::resource::{ResourceId, kind};
+use crate::input::cluster::CredentialsMode;
+use crate::model::cvo::Running;
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// The preparation is the checklist of one cluster, for one hop or for a path of several.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Preparation {
+    /// The gates that the cluster has not yet acknowledged.
+    pub admin_acks: Vec<AdminAck>,
+    /// The CredentialsRequests that are new or changed. Once the cluster's platform is known, only its own.
+    pub credentials: Vec<ResourceId>,
+    /// What each of those asks for.
+    pub requests: Vec<RequestChange>,
+    /// The cluster's platform, as `--cloud` names it; null if it is not known.
+    pub cloud: Option<&'static str>,
+    /// Null if it is not known.
+    pub credentials_mode: Option<CredentialsMode>,
+    /// With manual credentials, the value that the CloudCredential's `upgradeable-to` annotation needs before each minor update.
+    pub upgradeable_to: Vec<String>,
+    /// Whether the nodes' operating system changes. Null if the payloads name no image for it.
+    pub node_image_changes: Option<bool>,
+    /// The tags of the images that change and are part of every node's configuration.
+    pub changed_node_images: Vec<String>,
+    /// The cluster is hosted, so this update leaves its nodes alone.
+    pub nodes_update_apart: bool,
+}
+
+/// This is a gate that stops a minor update until an administrator acknowledges it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AdminAck {
+    /// To be set to "true" in ConfigMap openshift-config/admin-acks.
+    pub key: String,
+    pub text: String,
+}
+
+impl Preparation {
+    /// Gives the checklist for a path. `states` holds the cluster before the first hop and after
+    /// each, so two of them are one hop.
+    pub fn along(states: &[Running<'_>]) -> Self {
+        let (Some(&first), Some(&last)) = (states.first(), states.last()) else {
+            return Self::default();
+        };
+        let cluster = first.cluster;
+        let requests = credentials::changed_requests(first, last);
+        let mut preparation = Self {
+            credentials: requests.iter().map(|request| request.id.clone()).collect(),
+            requests,
+            cloud: cluster.platform.map(|platform| platform.name()),
+            credentials_mode: cluster.credentials_mode,
+            nodes_update_apart: cluster.configuration.is_hosted(),
+            ..Self::default()
+        };
+        for (&before, &after) in states.iter().zip(&states[1..]) {
+            preparation.add_hop(before, after);
+        }
+        preparation
+    }
+
+    fn add_hop(&mut self, before: Running<'_>, after: Running<'_>) {
+        let from = &before.loaded.payload;
+        let to = &after.loaded.payload;
+        if to.release.minor > from.release.minor {
+            self.admin_acks.extend(open_gates(before));
+            if credentials::needs_annotation(before) {
+                self.upgradeable_to.push(to.version.to_string());
+            }
+        }
+        if let Some(changes) = nodes::operating_system_changes(from, to) {
+            self.node_image_changes = Some(changes || self.node_image_changes == Some(true));
+        }
+        for tag in nodes::changed_images(from, to) {
+            if !self.changed_node_images.contains(&tag) {
+                self.changed_node_images.push(tag);
+            }
+        }
+    }
+}
+
+/// Lists the gates that stop a minor update of a cluster. Operators add gates to those that the
+/// payload ships, so the cluster's own ConfigMap counts too.
+fn open_gates(running: Running<'_>) -> Vec<AdminAck> {
+    let id = ResourceId::new(kind::CONFIG_MAP, "openshift-config-managed", "admin-gates");
+    let mut gates = BTreeMap::new();
+    if let Some(shipped) = running.object(&id) {
+        for entry in shipped.object["data"].entries() {
+            gates.insert(entry.key.to_string(), entry.value.text().to_owned());
+        }
+    }
+    gates.extend(running.cluster.admin_gates.clone());
+
+    let prefix = format!("ack-{}-", running.loaded.payload.release.minor);
+    let mut open = Vec::new();
+    for (key, text) in gates {
+        if key.starts_with(&prefix) && !running.cluster.admin_acks.contains(&key) {
+            let text = text.trim().into();
+            open.push(AdminAck { key, text });
+        }
+    }
+    open
+}

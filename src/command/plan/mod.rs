@@ -1,0 +1,205 @@
+//! `plan`: the order of tasks, what a failure blocks, and where a stuck cluster stands.
+
+mod stages;
+
+pub use stages::{Chain, Stage, TaskReport, stages};
+
+use super::Head;
+use crate::analysis::lint::{self, Finding, LintPolicy, Pipeline, RuleSet};
+use crate::common::resource::ResourceId;
+use crate::common::{Error, Result, words};
+use crate::input::cluster::{Activity, UpdateStatus};
+use crate::model::cvo::{self, Journey, Loaded, Mode, Outcome, Running, Standing, TaskGraph};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// This is the answer of `plan`.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanReport {
+    #[serde(flatten)]
+    pub head: Head,
+    pub mode: Mode,
+    /// How many chains run at once; null if all do.
+    pub most_parallel_chains: Option<usize>,
+    /// Where the cluster's install or update stands, if one is under way. The tasks that it waits on count as failed.
+    pub standing: Option<Standing>,
+    /// The preconditions that refuse the update.
+    pub findings: Vec<Finding>,
+    pub stages: Vec<Stage>,
+}
+
+impl PlanReport {
+    /// Lists all tasks, in the order of their numbers.
+    pub fn tasks(&self) -> impl Iterator<Item = &TaskReport> {
+        let chains = self.stages.iter().flat_map(|stage| &stage.chains);
+        chains.flat_map(|chain| &chain.tasks)
+    }
+
+    /// Tells whether the cluster's status shows that a stage, counted from 0, has finished.
+    pub fn has_finished(&self, stage: usize) -> bool {
+        let finished = self.standing.as_ref().and_then(|all| all.finished_stages);
+        finished.is_some_and(|count| stage < count)
+    }
+}
+
+/// Plans the journey's last payload. Without a `mode`, the cluster's status decides. The tasks of
+/// the resources in `fail` are made to fail.
+pub fn plan(
+    journey: &Journey,
+    policy: &LintPolicy,
+    mode: Option<Mode>,
+    fail: &[String],
+) -> Result<PlanReport> {
+    let running = journey.arrived();
+    let status = journey.cluster.status.as_ref();
+    let own_mode = status.map(mode_of).unwrap_or_default();
+    let mode = mode.unwrap_or(own_mode);
+    let status = status.filter(|_| mode == own_mode);
+    let graph = TaskGraph::new(&running.loaded.tasks, mode);
+    let standing = status.map(|status| Standing::locate(status, running, &graph));
+
+    let mut failing = Vec::new();
+    for typed in fail {
+        failing.push(failing_id(typed, running.loaded).map_err(|error| error.within("--fail"))?);
+    }
+    let outcomes = cvo::outcomes(running, &graph, |task| {
+        failing.contains(&task.id) || standing.as_ref().is_some_and(|all| all.waits_on(task))
+    });
+    let stages = stages(running, &graph, &outcomes);
+
+    let activity = status.map(|status| status.activity);
+    let mut head = Head::of(journey, "plan", verdict(&stages, activity));
+    head.warnings.extend(cannot_fail(&failing, running));
+    if let (Some(status), Some(standing)) = (status, &standing) {
+        head.warnings.extend(mismatches(status, standing, running));
+    }
+    let mut findings = Vec::new();
+    if mode == Mode::Update {
+        let refusals = lint::precondition_findings(journey, 0, RuleSet::NEWEST);
+        findings = Pipeline::new(policy).run(&refusals).shown;
+    }
+    Ok(PlanReport {
+        head,
+        mode,
+        most_parallel_chains: mode.most_parallel_chains(),
+        standing,
+        findings,
+        stages,
+    })
+}
+
+fn mode_of(status: &UpdateStatus) -> Mode {
+    match status.activity {
+        Activity::Installing => Mode::Install,
+        Activity::Updating | Activity::Refusing => Mode::Update,
+    }
+}
+
+fn verdict(stages: &[Stage], activity: Option<Activity>) -> String {
+    let chains = stages.iter().flat_map(|stage| &stage.chains);
+    let tasks: Vec<&TaskReport> = chains.flat_map(|chain: &Chain| &chain.tasks).collect();
+    let what = match activity {
+        Some(Activity::Refusing) => return "the update never began".into(),
+        Some(Activity::Installing) => Some("install"),
+        Some(Activity::Updating) => Some("update"),
+        None => None,
+    };
+    let blocked = words::count(count(&tasks, Outcome::Blocked), "task");
+    match (what, failed_tasks(&tasks)) {
+        (Some(what), Some(failed)) => {
+            format!("the {what} waits on {failed}, which holds up {blocked}")
+        }
+        (Some(what), None) => {
+            format!("the {what} is under way, and its status points at no task of this plan")
+        }
+        (None, Some(failed)) => {
+            let finishing = count(&tasks, Outcome::Applied);
+            format!("a failure of {failed} blocks {blocked}; {finishing} finish")
+        }
+        (None, None) => format!(
+            "{} in {}, {} skipped",
+            words::count(tasks.len(), "task"),
+            words::count(stages.len(), "stage"),
+            count(&tasks, Outcome::Skipped)
+        ),
+    }
+}
+
+fn count(tasks: &[&TaskReport], outcome: Outcome) -> usize {
+    tasks.iter().filter(|task| task.outcome == outcome).count()
+}
+
+fn failed_tasks(tasks: &[&TaskReport]) -> Option<String> {
+    let mut names = Vec::new();
+    for task in tasks.iter().filter(|task| task.outcome == Outcome::Failed) {
+        let id = task.id.short();
+        names.push(format!("{id} (task {} of {})", task.index, tasks.len()));
+    }
+    (!names.is_empty()).then(|| words::some_of(names, 3))
+}
+
+/// Words a warning for each sign that the cluster follows another plan than this one.
+fn mismatches(status: &UpdateStatus, standing: &Standing, running: Running<'_>) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let version = running.loaded.payload.version.to_string();
+    if standing.has_begun && status.target != version {
+        let target = &status.target;
+        warnings.push(format!(
+            "the cluster is on its way to {target}, and this plan is for {version}"
+        ));
+    }
+    let planned = running.loaded.tasks.len();
+    if let Some(total) = standing.total.filter(|&total| total != planned) {
+        warnings.push(format!(
+            "the cluster counts {total} tasks and this plan has {planned}, so the payload or the \
+             cluster's settings differ"
+        ));
+    }
+    for id in &standing.unplanned {
+        warnings.push(format!(
+            "the cluster waits on {}, which this plan leaves out: {}",
+            id.short(),
+            why_not_applied(id, running)
+        ));
+    }
+    warnings
+}
+
+fn why_not_applied(id: &ResourceId, running: Running<'_>) -> String {
+    let loaded = running.loaded;
+    let skipped = loaded.with_id(id).find_map(|task| running.skipped(task));
+    let mut manifests = loaded.reading.with_id(id);
+    let dropped = manifests.find_map(|manifest| loaded.dropped(manifest));
+    match (skipped, dropped) {
+        (Some(skipped), _) => skipped.to_string(),
+        (None, Some(dropped)) => dropped.to_string(),
+        (None, None) => "the payload has no manifest for it".into(),
+    }
+}
+
+/// Finds the resource that `--fail` names. If its manifest was dropped, the error says why.
+fn failing_id(typed: &str, loaded: &Loaded) -> Result<ResourceId> {
+    if !loaded.tasks.iter().any(|task| task.id.answers_to(typed)) {
+        let manifests = loaded.reading.manifests.iter();
+        let mut named = manifests.filter(|manifest| manifest.id.answers_to(typed));
+        if let Some(why) = named.find_map(|manifest| loaded.dropped(manifest)) {
+            let message = format!("`{typed}` has no task on this cluster: {why}");
+            return Err(Error::new(message));
+        }
+    }
+    ResourceId::resolve(typed, loaded.tasks.iter().map(|task| &task.id))
+}
+
+fn cannot_fail(failing: &[ResourceId], running: Running<'_>) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for id in failing {
+        if !running.loaded.with_id(id).any(|task| running.applies(task)) {
+            let id = id.short();
+            warnings.push(format!(
+                "{id} is skipped on this cluster, so it cannot fail"
+            ));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,184 @@
+//! What the files that a cluster is installed from say of it: an install-config, or a site file
+//! that holds overrides for one.
+
+use super::{Fact, Origin, capabilities};
+use crate::common::release::FeatureSet;
+use crate::common::yaml::{self, Value};
+use crate::common::{Error, Result};
+use crate::input::cluster::Gates;
+use crate::input::cluster::description::{Description, Given};
+use crate::input::cluster::fields::Fields;
+
+/// An install-config has no kind.
+pub fn is_install_config(object: &Value) -> bool {
+    object.get("baseDomain").is_some()
+}
+
+pub fn install_config(fields: &Fields<'_>, config: &Value) -> Result<Fact> {
+    let description = install_settings(fields, config)?;
+    Ok(Fact {
+        install_name: config.at("metadata.name").non_empty_text().map(Into::into),
+        ..Fact::new(Origin::InstallConfig, fields, config, description)
+    })
+}
+
+pub fn kept_install_config(fields: &Fields<'_>, config_map: &Value) -> Result<Option<Fact>> {
+    let text = config_map.at("data.install-config").text();
+    let path = format!("{} (install-config)", fields.place(config_map.span));
+    let documents = yaml::read_stream(text, &path)?;
+    let Some(config) = documents.first().filter(|first| is_install_config(first)) else {
+        return Ok(None);
+    };
+    Ok(Some(Fact {
+        origin: Origin::KeptInstallConfig,
+        place: fields.place(config_map.span),
+        ..install_config(&Fields::new(&path, text), config)?
+    }))
+}
+
+fn install_settings(fields: &Fields<'_>, config: &Value) -> Result<Description> {
+    Ok(Description {
+        feature_set: Some(fields.name_or(config, "featureSet", &FeatureSet::default())?),
+        gates: custom_gates(fields, config)?,
+        platform: platform(fields, config),
+        credentials_mode: fields.given_text(config, "credentialsMode"),
+        ..capabilities(fields, config, "capabilities")?
+    })
+}
+
+/// Reads `featureGates`, whose items are `Name=true` or `Name=false`.
+fn custom_gates(fields: &Fields<'_>, config: &Value) -> Result<Option<Given<Gates>>> {
+    let switches = fields.names(config, "featureGates")?;
+    let mut gates = Gates::default();
+    for switch in &switches.value {
+        let (gate, state) = switch.split_once('=').unwrap_or_default();
+        let Ok(is_on) = state.to_lowercase().parse() else {
+            let cause = "a gate is Name=true or Name=false";
+            return Err(Error::at(&switches.source, cause));
+        };
+        gates.custom.insert(gate.into(), is_on);
+    }
+    let has_gates = !gates.custom.is_empty();
+    Ok(has_gates.then(|| fields.given(config, "featureGates", gates)))
+}
+
+/// The platform's name is the one key under `platform`.
+fn platform(fields: &Fields<'_>, config: &Value) -> Option<Given<String>> {
+    match config["platform"].entries() {
+        [only] => Some(fields.given(config, "platform", only.key.to_string())),
+        _ => None,
+    }
+}
+
+/// This is one cluster of a site file, in the parts that all three kinds have.
+struct Site<'a> {
+    origin: Origin,
+    /// The cluster's line is that of this value.
+    entry: &'a Value,
+    /// This map may hold `platformType`.
+    spec: &'a Value,
+    name: &'a str,
+    /// This is a string with part of an install-config in it.
+    overrides: &'a Value,
+    is_single_node: bool,
+}
+
+pub fn cluster_instance(fields: &Fields<'_>, object: &Value) -> Result<Fact> {
+    fields.not_beside(object, &[OVERRIDES_KEY], "spec")?;
+    let site = Site {
+        entry: object,
+        ..listed_site(fields, Origin::ClusterInstance, object, &object["spec"])?
+    };
+    site.read(fields)
+}
+
+pub fn site_config(fields: &Fields<'_>, object: &Value) -> Result<Vec<Fact>> {
+    fields.not_beside(&object["spec"], &[OVERRIDES_KEY], "spec.clusters")?;
+    let mut facts = Vec::new();
+    for cluster in fields.list(object, "spec.clusters")? {
+        facts.push(listed_site(fields, Origin::SiteConfig, object, cluster)?.read(fields)?);
+    }
+    Ok(facts)
+}
+
+const OVERRIDES_KEY: &str = "installConfigOverrides";
+
+/// A ClusterInstance's spec has the keys of one item of a SiteConfig's `clusters`.
+fn listed_site<'a>(
+    fields: &Fields<'_>,
+    origin: Origin,
+    object: &'a Value,
+    cluster: &'a Value,
+) -> Result<Site<'a>> {
+    let name = cluster["clusterName"].non_empty_text();
+    Ok(Site {
+        origin,
+        entry: cluster,
+        spec: cluster,
+        name: name.unwrap_or(object.at("metadata.name").text()),
+        overrides: fields.at(cluster, OVERRIDES_KEY)?,
+        is_single_node: cluster["nodes"].items().len() == 1,
+    })
+}
+
+pub fn agent_cluster_install(fields: &Fields<'_>, object: &Value) -> Result<Fact> {
+    const OVERRIDES: &str = "agent-install.openshift.io/install-config-overrides";
+    let spec = &object["spec"];
+    let name = spec.at("clusterDeploymentRef.name").non_empty_text();
+    let control_plane_nodes = spec.at("provisionRequirements.controlPlaneAgents");
+    let site = Site {
+        origin: Origin::AgentClusterInstall,
+        entry: object,
+        spec,
+        name: name.unwrap_or(object.at("metadata.name").text()),
+        overrides: &object.at("metadata.annotations")[OVERRIDES],
+        is_single_node: control_plane_nodes.as_int() == Some(1),
+    };
+    site.read(fields)
+}
+
+impl Site<'_> {
+    fn read(&self, fields: &Fields<'_>) -> Result<Fact> {
+        let mut description = self.overridden_settings(fields)?;
+        let name = Some(self.name.to_owned()).filter(|name| !name.is_empty());
+        description.name.clone_from(&name);
+        description.platform = Some(self.platform(fields));
+        Ok(Fact {
+            install_name: name,
+            ..Fact::new(self.origin, fields, self.entry, description)
+        })
+    }
+
+    fn overridden_settings(&self, fields: &Fields<'_>) -> Result<Description> {
+        if self.overrides.is_null() || self.overrides.as_str().map(str::trim) == Some("") {
+            let nothing = Value {
+                span: self.entry.span,
+                ..Value::default()
+            };
+            return install_settings(fields, &nothing);
+        }
+        let place = fields.place(self.overrides.span);
+        let Some(text) = self.overrides.as_str() else {
+            let cause = "the install-config overrides must be one string of JSON";
+            return Err(Error::at(place, cause).help("put them in quotes, or after `|`"));
+        };
+        let path = format!("{place} (install-config overrides)");
+        match yaml::read_stream(text, &path)?.as_slice() {
+            [overrides] if overrides.is_map() => {
+                install_settings(&Fields::new(&path, text), overrides)
+            }
+            _ => Err(Error::at(path, "expected one JSON object")),
+        }
+    }
+
+    /// Without a `platformType`, the agent installer uses no cloud.
+    fn platform(&self, fields: &Fields<'_>) -> Given<String> {
+        let default = if self.is_single_node {
+            "none"
+        } else {
+            "baremetal"
+        };
+        let stated = fields.given_text(self.spec, "platformType");
+        stated.unwrap_or_else(|| fields.given(self.entry, "platformType", default.into()))
+    }
+}

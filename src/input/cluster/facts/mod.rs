@@ -1,0 +1,153 @@
+//! What each kind of object says of its cluster.
+
+mod install;
+mod live;
+
+use super::Base;
+use super::description::Description;
+use super::fields::Fields;
+use crate::common::Result;
+use crate::common::release::Baseline;
+use crate::common::yaml::Value;
+
+/// The kinds that say something of a cluster, whatever their names.
+pub const KINDS: [&str; 9] = [
+    "AgentClusterInstall",
+    "CloudCredential",
+    "ClusterInstance",
+    "ClusterOperator",
+    "ClusterVersion",
+    "FeatureGate",
+    "HostedCluster",
+    "Infrastructure",
+    "SiteConfig",
+];
+
+const OPERATOR: &str = "cluster-version-operator";
+const KEPT_INSTALL_CONFIG: &str = "cluster-config-v1";
+const ADMIN_ACKS: &str = "admin-acks";
+const ADMIN_GATES: &str = "admin-gates";
+
+/// The names of the workloads and ConfigMaps that say something of a cluster.
+pub const NAMES: [&str; 4] = [OPERATOR, KEPT_INSTALL_CONFIG, ADMIN_ACKS, ADMIN_GATES];
+
+/// This is the kind of object that a fact comes from. Where two disagree the earlier one here
+/// wins, so live objects win over the day of the install.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    OperatorDeployment,
+    OperatorPod,
+    /// A ClusterVersion with no status overrides only what it states.
+    Patch,
+    ClusterVersion,
+    FeatureGate,
+    HostedCluster,
+    Infrastructure,
+    CloudCredential,
+    ClusterOperator,
+    AdminConfigMap,
+    /// An Upgradeable condition gives the feature set away.
+    Condition,
+    /// A cluster keeps its install-config in a ConfigMap.
+    KeptInstallConfig,
+    InstallConfig,
+    AgentClusterInstall,
+    ClusterInstance,
+    SiteConfig,
+}
+
+/// A fact is what one object says of one cluster.
+pub struct Fact {
+    pub origin: Origin,
+    /// This is the object's file and line.
+    pub place: String,
+    pub description: Description,
+    /// The installer knows the cluster by this name.
+    pub install_name: Option<String>,
+}
+
+impl Fact {
+    fn new(origin: Origin, fields: &Fields<'_>, object: &Value, description: Description) -> Self {
+        Self {
+            origin,
+            place: fields.place(object.span),
+            description,
+            install_name: None,
+        }
+    }
+
+    /// Tells whether the object stands for a cluster, rather than adding a detail to one.
+    pub fn is_cluster(&self) -> bool {
+        self.description.has_capabilities() || self.description.cluster_id.is_some()
+    }
+}
+
+/// Reads one object, which gives no fact if it says nothing of a cluster.
+pub fn read(fields: &Fields<'_>, object: &Value, kind: &str) -> Result<Vec<Fact>> {
+    let name = object.at("metadata.name").text();
+    let mut facts = match (kind, name) {
+        ("ClusterVersion", _) => vec![live::cluster_version(fields, object)?],
+        ("HostedCluster", _) => vec![live::hosted_cluster(fields, object)?],
+        ("FeatureGate", _) => vec![live::feature_gate(fields, object)?],
+        ("Infrastructure", _) => vec![live::infrastructure(fields, object)],
+        ("CloudCredential", _) => vec![live::cloud_credential(fields, object)?],
+        ("ClusterOperator", _) => vec![live::cluster_operator(fields, object)],
+        ("Deployment", OPERATOR) => vec![live::operator_deployment(fields, object)],
+        ("Pod", _) if name.starts_with(OPERATOR) => vec![live::operator_pod(fields, object)],
+        ("ConfigMap", ADMIN_ACKS) => Vec::from_iter(live::admin_acks(fields, object)),
+        ("ConfigMap", ADMIN_GATES) => Vec::from_iter(live::admin_gates(fields, object)),
+        ("ConfigMap", KEPT_INSTALL_CONFIG) => {
+            Vec::from_iter(install::kept_install_config(fields, object)?)
+        }
+        ("AgentClusterInstall", _) => vec![install::agent_cluster_install(fields, object)?],
+        ("ClusterInstance", _) => vec![install::cluster_instance(fields, object)?],
+        ("SiteConfig", _) => install::site_config(fields, object)?,
+        ("", _) if install::is_install_config(object) => {
+            vec![install::install_config(fields, object)?]
+        }
+        _ => Vec::new(),
+    };
+    if matches!(kind, "ClusterVersion" | "ClusterOperator") {
+        facts.extend(live::feature_set_in_condition(fields, object));
+    }
+    Ok(facts)
+}
+
+/// Tells the kind of an object that states none, as one taken out of an Insights archive does.
+pub fn kind_by_shape(object: &Value, file_name: &str) -> Option<&'static str> {
+    let status = &object["status"];
+    match object.at("metadata.name").text() {
+        "version" if status["history"].is_list() || !object.at("spec.clusterID").is_null() => {
+            Some("ClusterVersion")
+        }
+        "cluster" if status["featureGates"].is_list() => Some("FeatureGate"),
+        "cluster" if !object.at("spec.featureSet").is_null() => Some("FeatureGate"),
+        "cluster" if file_name.ends_with("featuregate.json") => Some("FeatureGate"),
+        "cluster" if !status["infrastructureName"].is_null() => Some("Infrastructure"),
+        "cluster" if status["platformStatus"].is_map() => Some("Infrastructure"),
+        _ if status["versions"].is_list() && status["conditions"].is_list() => {
+            Some("ClusterOperator")
+        }
+        _ => None,
+    }
+}
+
+const BASELINE_KEY: &str = "baselineCapabilitySet";
+const ADDITIONAL_KEY: &str = "additionalEnabledCapabilities";
+
+/// Reads the capabilities under `path`, which a ClusterVersion and an install-config write alike.
+fn capabilities(fields: &Fields<'_>, object: &Value, path: &str) -> Result<Description> {
+    let keys = [BASELINE_KEY, ADDITIONAL_KEY];
+    let baseline_path = format!("{path}.{BASELINE_KEY}");
+    let baseline = fields.name_or(object, &baseline_path, &Baseline::current())?;
+    let additional = fields.names(object, &format!("{path}.{ADDITIONAL_KEY}"))?;
+    fields.only_keys(object, path, &keys)?;
+    fields.not_beside(object, &keys, path)?;
+    fields.not_beside(&object["spec"], &keys, path)?;
+    let base = Base::Baseline(baseline.value);
+    Ok(Description {
+        base: Some(fields.given(object, &baseline_path, base)),
+        additional: Some(additional),
+        ..Description::default()
+    })
+}

@@ -1,0 +1,130 @@
+//! The checklist for an update, in sentences that every format shares.
+
+use crate::analysis::preparation::{Preparation, RequestChange};
+use crate::common::words;
+use crate::input::cluster::CredentialsMode;
+use std::collections::BTreeMap;
+
+/// The detail says how much of the CredentialsRequests is told.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// A few permissions are named for each request, and only if the platform is known.
+    Brief,
+    Full,
+}
+
+/// Says what to do before updating, in the order in which to do it. Code is in backticks.
+pub fn sentences(preparation: &Preparation, detail: Detail) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for ack in &preparation.admin_acks {
+        sentences.push(format!(
+            "Acknowledge `{}`: set it to \"true\" in configmap/openshift-config/admin-acks.",
+            ack.key
+        ));
+    }
+    if !preparation.requests.is_empty() {
+        sentences.push(what_to_do_with_requests(preparation));
+    }
+    // Without a platform most requests are another cluster's, so they are listed only on demand.
+    if preparation.cloud.is_some() || detail == Detail::Full {
+        let most = match detail {
+            Detail::Brief => 8,
+            Detail::Full => usize::MAX,
+        };
+        let requests = preparation.requests.iter();
+        sentences.extend(requests.map(|request| what_changes(request, most)));
+    }
+    for version in &preparation.upgradeable_to {
+        sentences.push(format!(
+            "Credentials are manual, so the update is refused until you run `oc annotate \
+             --overwrite cloudcredential/cluster \
+             cloudcredential.openshift.io/upgradeable-to={version}`."
+        ));
+    }
+    sentences.extend(nodes(preparation));
+    sentences
+}
+
+fn what_to_do_with_requests(preparation: &Preparation) -> String {
+    const HOW: &str = "`cvosim extract --credentials-requests`";
+    let count = preparation.requests.len();
+    let requests = words::count(count, "new or changed CredentialsRequest");
+    let requests = match preparation.cloud {
+        Some(cloud) => format!("{requests} for {cloud}"),
+        None => format!("{requests} ({})", counts_by_cloud(&preparation.requests)),
+    };
+    let advice = match preparation.credentials_mode {
+        None => format!("With manual credentials, prepare {requests}, from {HOW}."),
+        Some(CredentialsMode::Manual) => format!("Prepare {requests}, from {HOW}."),
+        Some(CredentialsMode::Mint) => {
+            format!("The cluster creates the credentials for {requests} by itself.")
+        }
+        Some(CredentialsMode::Passthrough) => {
+            format!("Check that the cluster's root credentials cover {requests}.")
+        }
+        Some(CredentialsMode::Default) => {
+            format!("The cluster fulfils {requests} by itself, if its root credentials allow that.")
+        }
+    };
+    match preparation.cloud {
+        Some(_) => advice,
+        None => format!("{advice} Give `--cloud` to see what yours gain."),
+    }
+}
+
+/// Gives, for example, `aws 2, gcp 1`.
+fn counts_by_cloud(requests: &[RequestChange]) -> String {
+    let mut counts = BTreeMap::new();
+    for request in requests {
+        *counts.entry(request.cloud.unwrap_or("other")).or_insert(0) += 1;
+    }
+    let counts = counts.iter();
+    words::joined(
+        counts.map(|(cloud, count)| format!("{cloud} {count}")),
+        ", ",
+    )
+}
+
+fn what_changes(request: &RequestChange, most: usize) -> String {
+    let mut clauses = Vec::new();
+    if request.new {
+        clauses.push("is new".to_owned());
+    }
+    if !request.gains.is_empty() {
+        let verb = if request.new { "asks for" } else { "gains" };
+        clauses.push(format!("{verb} {}", some_quoted(&request.gains, most)));
+    }
+    if !request.loses.is_empty() {
+        clauses.push(format!("drops {}", some_quoted(&request.loses, most)));
+    }
+    if !request.other_changes.is_empty() {
+        let keys = some_quoted(&request.other_changes, most);
+        clauses.push(format!("changes {keys}"));
+    }
+    if clauses.is_empty() {
+        clauses.push("changes, and asks for the same permissions".into());
+    }
+    format!("{} {}.", request.id.short(), clauses.join("; it "))
+}
+
+fn some_quoted(items: &[String], most: usize) -> String {
+    words::some_of(items.iter().map(words::quoted), most)
+}
+
+fn nodes(preparation: &Preparation) -> Option<String> {
+    let changed = &preparation.changed_node_images;
+    if changed.is_empty() {
+        let names_an_image = preparation.node_image_changes.is_some();
+        return names_an_image.then(|| "The node images stay the same.".into());
+    }
+    let tags = words::all_of(changed.iter().map(words::quoted));
+    let change = match changed.len() {
+        1 => format!("The node image {tags} changes"),
+        _ => format!("The node images {tags} change"),
+    };
+    Some(if preparation.nodes_update_apart {
+        format!("{change}; a hosted cluster's nodes follow when their node pool is updated.")
+    } else {
+        format!("{change}, so every node reboots.")
+    })
+}
