@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 /// Whether the text breaks a schema's `format`. The server ignores formats that it does not know.
 pub fn breaks(format: &str, text: &str) -> bool {
     let fits = match format.replace('-', "").as_str() {
-        "byte" => !text.contains(['\r', '\n']) && decode_base64(text).is_some(),
+        "byte" => !text.is_empty() && !text.contains(['\r', '\n']) && decode_base64(text).is_some(),
         "cidr" => Network::parse(text).is_some(),
         "date" => is_date(text),
         "datetime" => is_date_time(text),

@@ -8,6 +8,7 @@ use super::definition;
 use super::field::Field;
 use super::metadata::Scope;
 use super::names::Syntax;
+use crate::common::resource::kind::RBAC;
 use crate::common::yaml::Value;
 use k8s_openapi::api::admissionregistration::v1 as admission;
 use k8s_openapi::api::{self, core::v1 as core};
@@ -114,6 +115,14 @@ impl BuiltIn {
             row.kind == kind
                 && (row.api_version == api_version || row.also_at.contains(&api_version))
         })
+    }
+
+    pub fn needs_prefixed_finalizers(&self) -> bool {
+        let group = self
+            .api_version
+            .rsplit_once('/')
+            .map_or("", |(group, _)| group);
+        ["", "apps", "batch", "networking.k8s.io", RBAC].contains(&group)
     }
 
     const fn named(self, name: Syntax) -> Self {

@@ -27,6 +27,7 @@ pub fn check(metadata: &Field<'_>, name: Syntax, scope: Scope) {
     if version.text().parse::<u64>().is_ok_and(|number| number > 0) {
         version.forbid("on an object that is to be created");
     }
+    metadata.at("generation").check_at_least(0);
     check_labels_and_annotations(metadata);
     check_owners(&metadata.at("ownerReferences"));
     for finalizer in metadata.at("finalizers").items() {
@@ -55,7 +56,7 @@ pub fn check_labels(labels: &Field<'_>) {
 }
 
 fn check_owners(owners: &Field<'_>) {
-    let mut has_controller = false;
+    let mut controller = None;
     // The cluster-version operator writes the reference to its ClusterVersion itself.
     for owner in owners
         .items()
@@ -64,7 +65,9 @@ fn check_owners(owners: &Field<'_>) {
         for key in ["apiVersion", "kind", "name", "uid"] {
             owner.at(key).require();
         }
-        if owner.at("controller").is_true() && std::mem::replace(&mut has_controller, true) {
+        // The server drops a reference that is an exact copy of another.
+        if owner.at("controller").is_true() && *controller.get_or_insert(owner.value) != owner.value
+        {
             owner
                 .at("controller")
                 .refuse("may be true for only one owner");
@@ -72,8 +75,8 @@ fn check_owners(owners: &Field<'_>) {
     }
 }
 
-/// Checks the finalizers of the kinds in the core group, which are stricter than others.
-pub fn check_core_finalizers(finalizers: &Field<'_>) {
+/// Checks finalizers as most built-in kinds do, more strictly than custom resources.
+pub fn check_prefixed_finalizers(finalizers: &Field<'_>) {
     for finalizer in finalizers.items() {
         let is_standard =
             ["kubernetes", "orphan", "foregroundDeletion"].contains(&finalizer.text());

@@ -49,33 +49,29 @@ impl ApiServer {
 
     /// Judges an object whose sender decodes it into a Go type first, as the operator does with some custom resources.
     /// Decoding gives each missing field a zero value, and fails on a wrong type even in `status`.
-    pub fn create_decoded(self, object: &Value, definition: Option<&Value>) -> Verdict {
-        let mut verdict = self.create(object, definition);
+    pub fn create_decoded(self, object: &Value, definition: &Value) -> Verdict {
+        let mut verdict = self.create(object, Some(definition));
         verdict
             .refusals
             .retain(|refusal| refusal.cause != Cause::Missing || refusal.path.is_under("metadata"));
-        if let Some(definition) = definition {
-            let record = Record::new(self);
-            custom::check_status(&Field::root(object, &record), definition);
-            for refusal in record.into_verdict().refusals {
-                if refusal.cause == Cause::WrongType && !verdict.refusals.contains(&refusal) {
-                    verdict.refusals.push(refusal);
-                }
+        let record = Record::new(self);
+        custom::check_status(&Field::root(object, &record), definition);
+        for refusal in record.into_verdict().refusals {
+            if refusal.cause == Cause::WrongType && !verdict.refusals.contains(&refusal) {
+                verdict.refusals.push(refusal);
             }
         }
         verdict
     }
 }
 
-/// Whether the fields of this object's kind are known without a CRD.
-pub fn is_built_in(object: &Value) -> bool {
-    BuiltIn::of(object).is_some()
-}
-
 fn check_built_in(object: &Field<'_>, kind: &BuiltIn) {
     decode::check(object, &types::of(kind));
     if !object.record().has_refusals() {
         metadata::check(&object.at("metadata"), kind.name, kind.scope);
+        if kind.needs_prefixed_finalizers() {
+            metadata::check_prefixed_finalizers(&object.at("metadata.finalizers"));
+        }
         (kind.validate)(object);
     }
 }

@@ -3,6 +3,7 @@
 use super::field::Field;
 use super::{Suggestion, UnknownField};
 use crate::common::yaml::{FieldPath, Segment, Value};
+use smol_str::SmolStr;
 
 /// Each guess searches the object, so only the first fields get one.
 const MOST_GUESSES: usize = 20;
@@ -48,7 +49,11 @@ fn suggest<S: Shape>(root: &Field<'_>, shape: S, path: &FieldPath) -> Option<Sug
     };
     let ancestors = maps_above(root, path)?;
     let key = path.last_key();
-    other_spelling(ancestors.last()?, key).or_else(|| other_depth(&ancestors, key))
+    let parent = ancestors.last()?;
+    match similar_name(parent.shape, key) {
+        Some(name) if parent.value.get(&name).is_none() => Some(Suggestion::Spelling(name)),
+        taken => other_depth(&ancestors, key).or(taken.map(Suggestion::Spelling)),
+    }
 }
 
 /// The maps that lead from the root to a field, the outermost first.
@@ -65,22 +70,23 @@ fn maps_above<'a, S: Shape>(root: Place<'a, S>, path: &FieldPath) -> Option<Vec<
     Some(maps)
 }
 
-fn other_spelling<S: Shape>(parent: &Place<'_, S>, key: &str) -> Option<Suggestion> {
+fn similar_name(shape: impl Shape, key: &str) -> Option<SmolStr> {
     let typed = key.to_lowercase().replace(['-', '_'], "");
     let most_edits = if typed.len() <= 4 { 1 } else { 2 };
     let mut candidates = Vec::new();
-    for name in parent.shape.field_names() {
+    for name in shape.field_names() {
         let known = name.to_lowercase().replace(['-', '_'], "");
-        if parent.value.get(name).is_none() && known.len().abs_diff(typed.len()) <= most_edits {
+        if known.len().abs_diff(typed.len()) <= most_edits {
             candidates.push((strsim::osa_distance(&typed, &known), name));
         }
     }
     let (edits, name) = candidates.into_iter().min()?;
-    (edits <= most_edits).then(|| Suggestion::Spelling(name.into()))
+    (edits <= most_edits).then(|| name.into())
 }
 
 /// Finds the nearest map that has a field of this name and does not set it yet.
 fn other_depth<S: Shape>(ancestors: &[Place<'_, S>], key: &str) -> Option<Suggestion> {
+    let parent = ancestors.last()?;
     for distance in 1..=FARTHEST {
         for up in (0..=distance).rev() {
             let Some(ancestor) = ancestors.iter().rev().nth(up) else {
@@ -90,13 +96,14 @@ fn other_depth<S: Shape>(ancestors: &[Place<'_, S>], key: &str) -> Option<Sugges
             for _ in up..distance {
                 places = places.iter().flat_map(Place::inner_maps).collect();
             }
+            if distance == FARTHEST {
+                // So far off, only a map of the same name is likely, such as the pod's `securityContext`.
+                places.retain(|place| place.path.last_key() == parent.path.last_key());
+            }
             // A map that the author has written is likelier than one that would have to be added.
             places.sort_by_key(|place| place.value.is_null());
-            let is_near = |place: &&Place<'_, S>| distance < FARTHEST || !place.value.is_null();
-            if let Some(place) = places.iter().filter(is_near).find(|place| place.lacks(key)) {
-                let mut path = place.path.clone();
-                path.0.push(Segment::Key(key.into()));
-                return Some(Suggestion::Depth(path));
+            if let Some(place) = places.iter().find(|place| place.lacks(key)) {
+                return Some(Suggestion::Depth(place.path.key(key)));
             }
         }
     }

@@ -1,221 +1,97 @@
-//! The objects that OLM's install step writes for a bundle.
+//! The objects that OLM's install step writes for a bundle, and what the API server says to them.
 
-use super::Olm;
-use super::release::Feature;
-use crate::common::resource::{ResourceId, kind};
+use super::{Olm, configurations, deployments};
+use crate::common::resource::ResourceId;
 use crate::common::yaml::Value;
-use crate::input::bundle::Bundle;
-use crate::input::bundle::is_conversion;
-use crate::model::wiring;
-use serde_json::json;
+use crate::input::bundle::{Bundle, WebhookDefinition};
 
-/// Stands for wherever the bundle is installed.
-const NAMESPACE: &str = "NAMESPACE";
+/// This stands for wherever the bundle is installed.
+pub const SHOWN_NAMESPACE: &str = "NAMESPACE";
+/// The objects themselves need a name that the API server accepts.
+pub const VALID_NAMESPACE: &str = "namespace";
 
-const MOUNTS: [(&str, &str, Feature); 2] = [
-    (
-        "apiservice-cert",
-        "/apiserver.local.config/certificates",
-        Feature::Webhooks,
-    ),
-    (
-        "webhook-cert",
-        "/tmp/k8s-webhook-server/serving-certs",
-        Feature::MountsKubebuilderFolder,
-    ),
-];
-
-pub struct Generated {
-    /// The Services and Deployments.
-    pub objects: Vec<(ResourceId, Value)>,
-    /// For each definition, its configuration or patched CRD, or why there is none.
-    pub configurations: Vec<Result<(ResourceId, Value), String>>,
-    /// Why the server refuses a Service.
-    pub invalid_service: Option<String>,
+/// An object that OLM writes.
+pub struct Object {
+    pub id: ResourceId,
+    pub value: Value,
 }
 
-pub fn secret_name(deployment: &str) -> String {
-    format!("{deployment}-service-cert")
-}
-
-/// The entry in the Service for one definition: its port, and the pod's.
-pub fn service_port(definition: &Value, olm: &Olm) -> (i64, Value) {
-    let port = definition["containerPort"]
-        .as_int()
-        .filter(|&port| port != 0)
-        .unwrap_or(443);
-    let target = definition
-        .get("targetPort")
-        .filter(|target| olm.has(Feature::ConversionAndTargetPort) && !target.is_null());
-    (port, target.cloned().unwrap_or(port.into()))
-}
-
-impl Generated {
-    pub fn new(bundle: &Bundle, olm: &Olm) -> Self {
-        let (mut objects, mut invalid_service) = (Vec::new(), None);
-        for deployment in bundle.csv.at("spec.install.spec.deployments").items() {
-            let name = deployment["name"].text();
-            let definitions = bundle.api_services().iter().chain(bundle.webhooks());
-            let mut ports: Vec<(i64, Value)> = Vec::new();
-            for entry in definitions
-                .filter(|d| d["deploymentName"].text() == name)
-                .map(|d| service_port(d, olm))
-            {
-                match ports.iter().find(|(port, _)| *port == entry.0) {
-                    None => ports.push(entry),
-                    Some(same) if *same == entry => {}
-                    Some(_) => {
-                        invalid_service = Some(format!(
-                            "two definitions on {name} share port {}, and not their targetPort",
-                            entry.0
-                        ))
-                    }
-                }
-            }
-            if ports.is_empty() {
-                continue;
-            }
-            if name.contains('.') {
-                invalid_service = Some(format!("a Service's name cannot hold the dot in {name}"));
-            }
-            let secret = secret_name(name);
-            let ports: Vec<_> = ports
-                .iter()
-                .map(|(port, target)| json!({ "port": port, "targetPort": target }))
-                .collect();
-            let service = json!({
-                "metadata": { "annotations": wiring::serving_cert_annotation(&secret) },
-                "spec": { "selector": deployment.at("spec.selector.matchLabels"), "ports": ports },
-            });
-            objects.push((
-                ResourceId::new(kind::SERVICE, NAMESPACE, &format!("{name}-service")),
-                service.into(),
-            ));
-            let mounted = deployment.edit("spec.template.spec", &|pod| {
-                mount_certificate(pod, &secret, olm)
-            });
-            objects.push((ResourceId::new(kind::DEPLOYMENT, NAMESPACE, name), mounted));
-        }
-        let configurations = bundle
-            .webhooks()
-            .iter()
-            .map(|definition| configuration(bundle, definition, olm))
-            .collect();
-        Self {
-            objects,
-            configurations,
-            invalid_service,
-        }
-    }
-}
-
-fn mount_certificate(pod: &Value, secret: &str, olm: &Olm) -> Value {
-    MOUNTS.iter().filter(|(.., since)| olm.has(*since)).fold(
-        pod.clone(),
-        |pod, &(name, path, _)| {
-            let others = pod["volumes"]
-                .items()
-                .iter()
-                .filter(|volume| volume["name"].text() != name)
-                .cloned();
-            let volumes = Value::list(
-                others.chain([json!({ "name": name, "secret": { "secretName": secret } }).into()]),
-            );
-            pod.with("volumes", volumes)
-                .edit("containers[].volumeMounts", &|mounts| {
-                    let (mut mounts, own) = (
-                        mounts.items().to_vec(),
-                        json!({ "name": name, "mountPath": path }).into(),
-                    );
-                    match mounts.iter_mut().find(|mount| {
-                        mount["name"].text() == name || mount["mountPath"].text() == path
-                    }) {
-                        Some(mount) if mount["name"].text() == name => {}
-                        Some(mount) => *mount = own,
-                        None => mounts.push(own),
-                    }
-                    Value::list(mounts)
-                })
-        },
-    )
-}
-
-fn configuration(
-    bundle: &Bundle,
-    definition: &Value,
-    olm: &Olm,
-) -> Result<(ResourceId, Value), String> {
-    let name = definition["generateName"].text();
-    if is_conversion(definition) {
-        conversion_preconditions(bundle, definition)?;
-    }
-    let port = match definition["containerPort"].as_int().unwrap_or_default() {
-        _ if !olm.has(Feature::CallsContainerPort) => None,
-        0 if olm.has(Feature::DefaultsContainerPort) => Some(443),
-        0 => {
-            return Err(
-                "it has no containerPort, so OLM asks for port 0, which the API server refuses"
-                    .into(),
-            );
-        }
-        port => Some(port),
-    };
-    let service = format!(
-        "{}-service",
-        definition["deploymentName"].text().replace('.', "-")
-    );
-    let client = json!({ "caBundle": "OLM's", "service": { "namespace": NAMESPACE, "name": service, "port": port } });
-    let (kind, object) = match definition["type"].text() {
-        "ConversionWebhook" => (
-            kind::CRD,
-            json!({ "spec": { "conversion": { "strategy": "Webhook", "webhook": { "clientConfig": client } } } }),
-        ),
-        admission => {
-            let kind = if admission.starts_with("Mutating") {
-                kind::MUTATING_WEBHOOKS
-            } else {
-                kind::VALIDATING_WEBHOOKS
-            };
-            (
-                kind,
-                json!({ "webhooks": [{ "name": name, "clientConfig": client }] }),
-            )
-        }
-    };
-    Ok((ResourceId::new(kind, "", name), object.into()))
-}
-
-fn conversion_preconditions(bundle: &Bundle, definition: &Value) -> Result<(), String> {
-    let mut modes = bundle.csv.at("spec.installModes").items().iter();
-    if modes.any(|mode| (mode["type"].text() == "AllNamespaces") != mode["supported"].is_true()) {
-        return Err(
-            "a conversion webhook needs AllNamespaces to be the only supported install mode".into(),
-        );
-    }
-    if definition["conversionCRDs"].is_empty() {
-        return Err("its conversionCRDs is empty".into());
-    }
-    for name in definition["conversionCRDs"].texts() {
-        if bundle
-            .csv
-            .at("spec.customresourcedefinitions.owned")
-            .find("name", name)
-            .is_null()
-        {
-            return Err(format!("the CSV does not own crd/{name}"));
-        }
-        let preserves = |crd: &&Value| match crd["spec"].get("preserveUnknownFields") {
-            Some(flag) => flag.is_true(),
-            None => crd["apiVersion"].text().ends_with("v1beta1"),
+impl Object {
+    pub fn namespaced(value: Value) -> Self {
+        let id = ResourceId {
+            namespace: SHOWN_NAMESPACE.into(),
+            ..ResourceId::of(&value)
         };
-        if bundle
-            .definitions
-            .iter()
-            .filter(preserves)
-            .any(|crd| crd.at("metadata.name").text() == name)
-        {
-            return Err(format!("crd/{name} preserves unknown fields"));
+        Self { id, value }
+    }
+
+    /// Says why the API server refuses the object, if it does.
+    pub fn refusal(&self, olm: &Olm) -> Option<String> {
+        let verdict = olm.api_server().create(&self.value, None);
+        let refusal = verdict.refusals.first()?;
+        Some(format!(
+            "the API server refuses {}: {refusal}",
+            self.id.short()
+        ))
+    }
+}
+
+/// What OLM makes of one webhook definition.
+pub struct Webhook<'a> {
+    pub definition: WebhookDefinition<'a>,
+    /// This is its webhook configuration or patched CRD, or the reason why there is none.
+    pub configuration: Result<Object, String>,
+}
+
+/// Everything that one attempt to install a bundle writes.
+pub struct Generated<'a> {
+    /// These are the deployments that serve a webhook or an API service, and their Services.
+    pub servers: Vec<Object>,
+    pub webhooks: Vec<Webhook<'a>>,
+    /// This says why the API server refuses a Service or a Deployment, which ends the attempt.
+    pub refusal: Option<String>,
+}
+
+impl<'a> Generated<'a> {
+    pub fn new(bundle: &'a Bundle, olm: &Olm) -> Self {
+        let (mut servers, mut refusal) = (Vec::new(), None);
+        for described in bundle.deployments() {
+            match deployments::service(bundle, described, olm) {
+                Ok(Some(service)) => {
+                    let deployment = deployments::with_certificate(described, olm);
+                    refusal = refusal
+                        .or_else(|| service.refusal(olm))
+                        .or_else(|| deployment.refusal(olm));
+                    servers.extend([service, deployment]);
+                }
+                Ok(None) => {
+                    refusal = refusal.or_else(|| deployments::plain(described).refusal(olm))
+                }
+                Err(conflict) => refusal = refusal.or(Some(conflict)),
+            }
+        }
+        let mut webhooks = Vec::new();
+        for definition in bundle.webhook_definitions() {
+            webhooks.push(Webhook {
+                definition,
+                configuration: configurations::of(bundle, definition, olm),
+            });
+        }
+        Self {
+            servers,
+            webhooks,
+            refusal,
         }
     }
-    Ok(())
+}
+
+impl Webhook<'_> {
+    /// Says why the definition has no configuration, if it has none.
+    pub fn failure(&self) -> Option<String> {
+        let cause = self.configuration.as_ref().err()?;
+        Some(format!(
+            "{} is not configured: {cause}",
+            self.definition.name()
+        ))
+    }
 }

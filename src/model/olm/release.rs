@@ -1,69 +1,85 @@
 //! What each release of OLM does with webhook definitions.
 
-use crate::common::release::{Minor, Release};
+use crate::common::release::{Capabilities, Minor, Release};
 use crate::common::{Error, Result};
+use crate::model::api_server::ApiServer;
 use semver::Version;
 
-/// When something arrived: in which minor, from which z-stream on, and from which day's nightly of that minor.
-type Arrival = (Minor, u64, &'static str);
-
-const fn with(minor: u64) -> Arrival {
-    (Minor(4, minor), 0, "")
-}
-
+/// A feature is something that OLM does from one release on.
 #[derive(Clone, Copy)]
 pub enum Feature {
     Webhooks,
-    /// Bug 1838705
+    /// The configuration calls the definition's `containerPort`, and not always 443 (bug 1838705).
     CallsContainerPort,
     ConversionAndTargetPort,
-    /// Bug 1885398
+    /// OLM can read its CA back from a converted CRD (bug 1885398).
     ReadsCaFromCrds,
     ReadsCaForEachDefinition,
-    /// Bug 1891898
+    /// An omitted `containerPort` means 443 (bug 1891898).
     DefaultsContainerPort,
-    /// Bug 1879248
+    /// The certificate is mounted where Kubebuilder's servers look for it (bug 1879248).
     MountsKubebuilderFolder,
     ReinstallsUnpatchedCrds,
     ReportsWebhookErrors,
 }
 
+/// An arrival says when one release branch got a feature.
+struct Arrival {
+    branch: Minor,
+    first_patch: u64,
+    /// This is the date of the first nightly build that has it, or empty if all have.
+    first_nightly: &'static str,
+}
+
+const fn arrival(minor: u64, first_patch: u64, first_nightly: &'static str) -> Arrival {
+    Arrival {
+        branch: Minor(4, minor),
+        first_patch,
+        first_nightly,
+    }
+}
+
 impl Feature {
-    /// One for each branch that got it, oldest first. Every later minor has it.
-    fn arrivals(self) -> &'static [Arrival] {
+    /// Lists the branches that got the feature, the oldest first. Every later minor has it.
+    fn arrivals(self) -> Vec<Arrival> {
         match self {
-            Self::Webhooks => const { &[with(5)] },
-            Self::CallsContainerPort => &[(Minor(4, 5), 0, "2020-05-22")],
-            Self::ConversionAndTargetPort => const { &[with(6)] },
-            Self::ReadsCaFromCrds => &[
-                (Minor(4, 6), 6, "2020-11-20"),
-                (Minor(4, 7), 0, "2020-10-08"),
-            ],
-            Self::ReadsCaForEachDefinition => &[(Minor(4, 7), 0, "2020-10-08")],
-            Self::DefaultsContainerPort => const { &[with(7)] },
-            Self::MountsKubebuilderFolder => &[(Minor(4, 7), 0, "2020-10-14")],
-            Self::ReinstallsUnpatchedCrds => const { &[with(10)] },
-            Self::ReportsWebhookErrors => const { &[with(15)] },
+            Self::Webhooks => vec![arrival(5, 0, "")],
+            Self::CallsContainerPort => vec![arrival(5, 0, "2020-05-22")],
+            Self::ConversionAndTargetPort => vec![arrival(6, 0, "")],
+            Self::ReadsCaFromCrds => vec![arrival(6, 6, "2020-11-20"), arrival(7, 0, "2020-10-08")],
+            Self::ReadsCaForEachDefinition => vec![arrival(7, 0, "2020-10-08")],
+            Self::DefaultsContainerPort => vec![arrival(7, 0, "")],
+            Self::MountsKubebuilderFolder => vec![arrival(7, 0, "2020-10-14")],
+            Self::ReinstallsUnpatchedCrds => vec![arrival(10, 0, "")],
+            Self::ReportsWebhookErrors => vec![arrival(15, 0, "")],
         }
     }
 }
 
+/// This is the Operator Lifecycle Manager (v0) of one OpenShift release.
 pub struct Olm {
     pub version: Version,
+    api_server: ApiServer,
 }
 
 impl Olm {
-    /// The newest if none is named. `4.6` is 4.6.0.
+    /// Reads a release's name, where `4.6` means 4.6.0. Without one, this is the newest release.
     pub fn of(release: Option<&str>) -> Result<Self> {
-        let given = release.map_or_else(
-            || Release::newest().minor.to_string(),
-            |name| name.trim().to_lowercase(),
-        );
+        let given = match release {
+            Some(name) => name.trim().to_lowercase(),
+            None => Release::newest().minor.to_string(),
+        };
         let name = given.trim_start_matches('v');
-        let version = Version::parse(name).or_else(|_| Version::parse(&format!("{name}.0")));
+        let Ok(version) = Version::parse(name).or_else(|_| Version::parse(&format!("{name}.0")))
+        else {
+            return Err(Error::new(format!(
+                "`{given}` is not a release, such as 4.6.30"
+            )));
+        };
+        let minor = Release::new(Minor::of(&version), Capabilities::new).kubernetes_minor();
         let olm = Self {
-            version: version
-                .map_err(|_| Error::new(format!("`{given}` is not a release, such as 4.6.30")))?,
+            version,
+            api_server: ApiServer { minor },
         };
         if olm.has(Feature::Webhooks) {
             Ok(olm)
@@ -72,17 +88,24 @@ impl Olm {
         }
     }
 
-    pub fn has(&self, feature: Feature) -> bool {
+    pub(super) fn api_server(&self) -> ApiServer {
+        self.api_server
+    }
+
+    pub(super) fn has(&self, feature: Feature) -> bool {
         let (minor, arrivals) = (Minor::of(&self.version), feature.arrivals());
-        // As in 4.6.0-0.nightly-2020-11-22-160856.
-        let date = self
-            .version
-            .pre
-            .find("-20")
-            .and_then(|dash| self.version.pre.get(dash + 1..dash + 11));
-        match arrivals.iter().find(|(branch, ..)| *branch == minor) {
-            Some(&(_, patch, day)) => date.map_or(self.version.patch >= patch, |date| date >= day),
-            None => arrivals.last().is_some_and(|(branch, ..)| minor > *branch),
+        let Some(arrival) = arrivals.iter().find(|arrival| arrival.branch == minor) else {
+            return arrivals.last().is_some_and(|last| minor > last.branch);
+        };
+        match self.nightly_date() {
+            Some(date) => date >= arrival.first_nightly,
+            None => self.version.patch >= arrival.first_patch,
         }
+    }
+
+    /// Finds the date in a version such as `4.6.0-0.nightly-2020-11-22-160856`.
+    fn nightly_date(&self) -> Option<&str> {
+        let start = self.version.pre.find("-20")? + 1;
+        self.version.pre.get(start..start + "2020-11-22".len())
     }
 }

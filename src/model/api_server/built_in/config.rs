@@ -9,7 +9,6 @@ const MOST_DATA_BYTES: usize = 1 << 20;
 const TOO_LARGE: &str = "must hold at most 1 MiB in all";
 
 pub fn check_config_map(config_map: &Field<'_>) {
-    metadata::check_core_finalizers(&config_map.at("metadata.finalizers"));
     let data = config_map.at("data");
     let mut bytes = 0;
     for (_, entry) in data.entries() {
@@ -31,7 +30,6 @@ pub fn check_config_map(config_map: &Field<'_>) {
 }
 
 pub fn check_secret(secret: &Field<'_>) {
-    metadata::check_core_finalizers(&secret.at("metadata.finalizers"));
     let (data, string_data) = (secret.at("data"), secret.at("stringData"));
     let mut content = BTreeMap::new();
     for (key, entry) in data.entries() {
@@ -92,9 +90,8 @@ fn is_json_object(bytes: &[u8]) -> bool {
 }
 
 pub fn check_namespace(namespace: &Field<'_>) {
-    metadata::check_core_finalizers(&namespace.at("metadata.finalizers"));
     let finalizers = namespace.at("spec.finalizers");
-    metadata::check_core_finalizers(&finalizers);
+    metadata::check_prefixed_finalizers(&finalizers);
     for finalizer in finalizers.items() {
         finalizer.check_name(Syntax::QualifiedName);
     }

@@ -7,7 +7,6 @@ use crate::model::api_server::{formats, metadata};
 use foldhash::HashSet;
 
 pub fn check(service: &Field<'_>) {
-    metadata::check_core_finalizers(&service.at("metadata.finalizers"));
     let name = service.at("metadata.name");
     if service.kubernetes_minor() < 36 && Syntax::DnsLabel.allows(name.text()) {
         name.check_name(Syntax::LetterLabel);
@@ -83,6 +82,16 @@ fn check_addresses(spec: &Field<'_>) {
         if formats::parse_address(address.text()).is_none() {
             address.refuse_value("must be an IP address");
         }
+    }
+    for range in spec.at("loadBalancerSourceRanges").items() {
+        if formats::Network::parse(range.text().trim()).is_none() {
+            range.refuse_value("must be a range of addresses such as `10.0.0.0/16`");
+        }
+    }
+    let first = spec.value["clusterIPs"].items().first();
+    if first.is_some_and(|first| first.text() != cluster_ip.text()) {
+        spec.at("clusterIPs")
+            .refuse("must start with the value of `clusterIP`");
     }
     spec.at("ipFamilies").check_unique();
     for family in spec.at("ipFamilies").items() {

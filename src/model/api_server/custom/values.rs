@@ -4,6 +4,7 @@ use crate::common::words;
 use crate::common::yaml::{Data, Value};
 use crate::model::api_server::decode::{self, JsonType};
 use crate::model::api_server::field::Field;
+use crate::model::api_server::names::Syntax;
 use crate::model::api_server::{formats, metadata, pattern};
 use foldhash::HashSet;
 
@@ -54,7 +55,8 @@ fn has_type(value: &Value, expected: JsonType) -> bool {
         Data::Int(_) => matches!(expected, Integer | Number | IntOrString),
         Data::Float(_) => expected == Number,
         Data::Text(_) => matches!(expected, Text | FormattedText | IntOrString),
-        Data::List(_) => expected == List,
+        // The server lets a list pass for a string that has a format.
+        Data::List(_) => matches!(expected, List | FormattedText),
         Data::Map(_) => expected == Map,
     }
 }
@@ -67,16 +69,24 @@ fn number(value: &Value) -> Option<f64> {
     }
 }
 
+/// The server compares an integer with the whole part of a bound.
+fn bound(value: &Value, bound: &Value) -> Option<f64> {
+    match value.data {
+        Data::Int(_) => number(bound).map(f64::trunc),
+        _ => number(bound),
+    }
+}
+
 fn check_number(field: &Field<'_>, schema: &Value) {
     let value = number(field.value).unwrap_or_default();
-    if let Some(least) = number(&schema["minimum"]) {
+    if let Some(least) = bound(field.value, &schema["minimum"]) {
         if schema["exclusiveMinimum"].is_true() && value <= least {
             field.refuse(&format!("must be more than {least}"));
         } else if value < least {
             field.refuse(&format!("must be at least {least}"));
         }
     }
-    if let Some(most) = number(&schema["maximum"]) {
+    if let Some(most) = bound(field.value, &schema["maximum"]) {
         if schema["exclusiveMaximum"].is_true() && value >= most {
             field.refuse(&format!("must be less than {most}"));
         } else if value > most {
@@ -113,13 +123,16 @@ fn check_text(field: &Field<'_>, schema: &Value) {
 }
 
 fn check_size(field: &Field<'_>, size: usize, noun: &str, least: &Value, most: &Value) {
-    let bound = |value: &Value| usize::try_from(value.as_int()?).ok();
-    if let Some(least) = bound(least).filter(|&least| size < least) {
+    if let Some(least) = size_bound(least).filter(|&least| size < least) {
         field.refuse(&format!("must have at least {}", words::count(least, noun)));
     }
-    if let Some(most) = bound(most).filter(|&most| size > most) {
+    if let Some(most) = size_bound(most).filter(|&most| size > most) {
         field.refuse(&format!("must have at most {}", words::count(most, noun)));
     }
+}
+
+fn size_bound(bound: &Value) -> Option<usize> {
+    usize::try_from(bound.as_int()?).ok()
 }
 
 fn check_list(list: &Field<'_>, schema: &Value) {
@@ -170,7 +183,7 @@ fn check_map(map: &Field<'_>, schema: &Value) {
         &schema["minProperties"],
         &schema["maxProperties"],
     );
-    for key in schema["required"].texts() {
+    for key in schema["required"].items().iter().map(Value::text) {
         if map.value.get(key).is_none() {
             map.key(key).refuse_missing();
         }
@@ -189,9 +202,13 @@ fn check_map(map: &Field<'_>, schema: &Value) {
 }
 
 fn check_embedded_object(object: &Field<'_>) {
-    object.at("apiVersion").require();
-    object.at("kind").require();
-    decode::check_metadata(object);
+    for field in [object.at("apiVersion"), object.at("kind")] {
+        if field.require() && field.value.as_str().is_none() {
+            decode::refuse_type(&field, JsonType::Text);
+        }
+    }
+    object.at("metadata.name").check_name(Syntax::PathSegment);
+
     metadata::check_labels_and_annotations(&object.at("metadata"));
 }
 

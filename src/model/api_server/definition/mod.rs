@@ -96,11 +96,26 @@ fn check_versions(versions: &Field<'_>) {
         }
         schema::check_version(&version);
         check_scale(&version.at("subresources.scale"));
+        if version.kubernetes_minor() >= 31 {
+            check_selectable_fields(&version);
+        }
         for column in version.at("additionalPrinterColumns").items() {
             column.at("name").require();
             column.at("type").require_choice(COLUMN_TYPES);
             column.at("format").check_choice(COLUMN_FORMATS);
             require_path(&column.at("jsonPath"), ".");
+        }
+    }
+}
+
+fn check_selectable_fields(version: &Field<'_>) {
+    let fields = version.at("selectableFields");
+    fields.check_unique_by("jsonPath");
+    for field in fields.items() {
+        let path = field.at("jsonPath");
+        require_path(&path, ".");
+        if !has_field(version.value.at("schema.openAPIV3Schema"), path.text()) {
+            path.refuse_value("the version's schema has no such field");
         }
     }
 }

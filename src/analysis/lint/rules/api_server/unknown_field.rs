@@ -1,71 +1,107 @@
-use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Live, Rule, RuleSet};
+use super::verdict;
+use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Live, Remedy, Rule, RuleSet};
 use crate::common::resource::kind;
 use crate::common::words;
-use crate::common::yaml::{FieldPath, Value};
-use crate::input::payload::object;
-use crate::model::cvo::merge;
+use crate::common::yaml::FieldPath;
+use crate::input::payload::Manifest;
+use crate::model::api_server::{Suggestion, UnknownField};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
     group: Group::ApiServer,
     level: Level::Warning,
     since: RuleSet::V1,
-    summary: "A custom resource has a field that its CRD prunes.",
-    details: "A custom resource has a field that the schema in its CRD lacks.",
-    why: "The field has no effect, and the operator sees a difference and rewrites the object on \
-        every pass.",
-    quiet: "The schema preserves unknown fields, or the object is a ClusterOperator, whose body \
-        is never merged.",
-    fix: "remove the field, or move it to where the CRD has it",
+    summary: "An object has a field that its kind does not have.",
+    details: "A built-in kind has a field that Kubernetes lacks, or a custom resource has one that \
+        the schema in its CRD lacks. The finding suggests the right spelling or depth. Version 1 \
+        scenarios check only custom resources, outside their `metadata` and `status`.",
+    why: "The API server drops the field, so it has no effect. For most kinds the operator then \
+        sees a difference, and rewrites the object on every pass.",
+    quiet: "The schema preserves unknown fields, or the field is in the body of a ClusterOperator, \
+        which is never merged.",
+    fix: "remove the field, or move it to where its kind has it",
     incidents: "Bug 1960330",
     checks: &[Check::Object(check)],
     ..Rule::DEFAULTS
 };
 
+const MOST_NAMED: usize = 3;
+
 fn check(live: &Live<'_>, faults: &mut Faults) {
     let manifest = live.manifest;
-    let Some(definition) = live.definition else {
-        return;
+    let verdict = verdict::of(live);
+    let unknown = verdict.unknown_fields.iter();
+    let unknown: Vec<&UnknownField> = unknown.filter(|field| counts(&field.path, live)).collect();
+    let Some(first) = unknown.first() else { return };
+
+    let names = unknown.iter().map(|field| words::quoted(&field.path));
+    let names = words::some_of(names, MOST_NAMED);
+    let (fate, label) = match live.definition {
+        Some(definition) if !first.path.is_under("metadata") => (
+            "its CRD prunes",
+            format!("not in {}", definition.id.short()),
+        ),
+        _ => ("the API server drops", "unknown field".into()),
     };
-    if manifest.id.is(kind::CLUSTER_OPERATOR)
-        || definition.object.at("spec.preserveUnknownFields").is_true()
-    {
-        return;
+    let message = format!("{} has {names}, which {fate}", manifest.id.short());
+    let location = manifest.key_location(&first.path).labelled(label);
+    let mut fault = Fault::new(manifest, location, message);
+    for field in &unknown {
+        fault.items.push(match live.rule_set {
+            RuleSet::V1 => field.path.to_string(),
+            _ => verdict::lasting_name(&field.path, &manifest.object),
+        });
+        fault.remedies.extend(remedy(manifest, field));
     }
-    let schema = object::schema(&definition.object, manifest.version());
-    let pruned = pruned_fields(&manifest.object, schema, &FieldPath::default());
-    let Some(first) = pruned.first() else { return };
-    let message = format!(
-        "{} has {}, which its CRD prunes",
-        manifest.id.short(),
-        words::some_of(pruned.iter().map(words::quoted), 3)
-    );
-    let location = manifest
-        .key_location(first)
-        .labelled(format!("not in {}", definition.id.short()));
-    faults.push(Fault::new(manifest, location, message).items(&pruned));
+    let advice: Vec<String> = unknown
+        .iter()
+        .take(MOST_NAMED)
+        .map(|field| advice(manifest, field))
+        .collect();
+    faults.push(fault.fix(words::joined(advice, "; ")));
 }
 
-fn pruned_fields(value: &Value, schema: &Value, path: &FieldPath) -> Vec<FieldPath> {
-    let mut pruned = Vec::new();
-    if !schema.is_map() {
-        return pruned;
+fn counts(path: &FieldPath, live: &Live<'_>) -> bool {
+    if path.is_under("metadata") {
+        return live.rule_set >= RuleSet::V2;
     }
-    for (index, item) in value.items().iter().enumerate() {
-        pruned.extend(pruned_fields(item, &schema["items"], &path.index(index)));
+    if live.manifest.id.is(kind::CLUSTER_OPERATOR) {
+        return false;
     }
-    let is_resource = path.0.is_empty() || schema["x-kubernetes-embedded-resource"].is_true();
-    for entry in value
-        .entries()
-        .iter()
-        .filter(|entry| !is_resource || merge::is_body_key(&entry.key))
-    {
-        match object::field_schema(schema, &entry.key) {
-            Some(schema) => {
-                pruned.extend(pruned_fields(&entry.value, schema, &path.key(&entry.key)))
-            }
-            None => pruned.push(path.key(&entry.key)),
+    live.rule_set >= RuleSet::V2 || (live.definition.is_some() && !path.is_under("status"))
+}
+
+fn advice(manifest: &Manifest, field: &UnknownField) -> String {
+    let key = field.path.last_key();
+    match &field.suggestion {
+        Some(Suggestion::Spelling(name)) if has_sibling(manifest, &field.path, name) => {
+            format!("merge `{key}` into `{name}`")
         }
+        Some(Suggestion::Spelling(name)) => format!("rename `{key}` to `{name}`"),
+        Some(Suggestion::Depth(path)) => format!("move `{key}` to `{path}`"),
+        None => format!("remove `{key}`"),
     }
-    pruned
+}
+
+/// A renamed field starts to have an effect. That is surely meant only if the letter case was the whole slip.
+fn remedy(manifest: &Manifest, field: &UnknownField) -> Option<Remedy> {
+    let Some(Suggestion::Spelling(name)) = &field.suggestion else {
+        return None;
+    };
+    if has_sibling(manifest, &field.path, name) {
+        return None;
+    }
+    let title = advice(manifest, field);
+    let remedy = if name.eq_ignore_ascii_case(field.path.last_key()) {
+        Remedy::safe(title)
+    } else {
+        Remedy::offered(title)
+    };
+    Some(remedy.rename_key(manifest, field.path.clone(), name))
+}
+
+fn has_sibling(manifest: &Manifest, path: &FieldPath, name: &str) -> bool {
+    let mut parent = path.clone();
+    parent.0.pop();
+    parent.follow(&manifest.object).value.get(name).is_some()
 }

@@ -20,8 +20,8 @@ pub fn check_all(pod: &Field<'_>, volume_names: &HashSet<&str>) {
                 .refuse_value("another container has that name");
         }
     }
-    for container in containers.items() {
-        if (29..34).contains(&pod.kubernetes_minor()) {
+    if (29..34).contains(&pod.kubernetes_minor()) {
+        for container in containers.items() {
             container
                 .at("restartPolicy")
                 .forbid("except on an init container");

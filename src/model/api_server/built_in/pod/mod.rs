@@ -63,6 +63,12 @@ fn check_spec(spec: &Field<'_>, added_volumes: &[&str]) {
     for gate in spec.at("readinessGates").items() {
         gate.at("conditionType").require_name(Syntax::QualifiedName);
     }
+    if spec.kubernetes_minor() >= 27 {
+        spec.at("schedulingGates").check_unique_by("name");
+        for gate in spec.at("schedulingGates").items() {
+            gate.at("name").require_name(Syntax::QualifiedName);
+        }
+    }
     if spec.at("os").is_set() {
         spec.at("os.name").require_choice(&["linux", "windows"]);
     }

@@ -13,8 +13,8 @@ pub fn check(resources: &Field<'_>) {
         let limit = limits.key(name);
         let requested = rounded(&request);
         let is_exact = is_extended(name) || name.starts_with("hugepages-");
-        if !limit.is_set() {
-            if is_exact && limits.value.get(name).is_none() {
+        if limits.value.get(name).is_none() {
+            if is_exact {
                 limit.refuse("is required, since this resource cannot be overcommitted");
             }
         } else if is_exact && requested != rounded(&limit) {

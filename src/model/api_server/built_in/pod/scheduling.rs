@@ -48,7 +48,10 @@ fn check_node_affinity(affinity: &Field<'_>) {
     if required.is_set() {
         let terms = required.at("nodeSelectorTerms");
         terms.require();
-        terms.items().for_each(|term| check_node_term(&term));
+        for term in terms.items() {
+            check_node_term(&term);
+            check_required_values(&term);
+        }
     }
     for preferred in affinity.at(PREFERRED).items() {
         require_weight(&preferred);
@@ -70,6 +73,18 @@ fn check_node_term(term: &Field<'_>) {
         requirement.at("key").require_choice(&["metadata.name"]);
         requirement.at("operator").require_choice(&["In", "NotIn"]);
         require_one_value(&requirement.at("values"));
+    }
+}
+
+/// Newer servers check the values of a required term, though not those of a preferred one.
+fn check_required_values(term: &Field<'_>) {
+    if term.kubernetes_minor() < 33 {
+        return;
+    }
+    for expression in term.at("matchExpressions").items() {
+        for value in expression.at("values").items() {
+            value.check_name(Syntax::LabelValue);
+        }
     }
 }
 

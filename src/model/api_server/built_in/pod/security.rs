@@ -36,6 +36,11 @@ pub fn check_pod(pod: &Field<'_>) {
 
 pub fn check_container(context: &Field<'_>) {
     check_shared_fields(context);
+    if context.kubernetes_minor() >= 33 {
+        context
+            .at("procMount")
+            .check_nonempty_choice(&["Default", "Unmasked"]);
+    }
     let escalation = context.at("allowPrivilegeEscalation");
     if escalation.is_false() && context.at("privileged").is_true() {
         escalation.refuse("must not be false in a privileged container");

@@ -1,0 +1,7 @@
+# Releases: 4.15.0 to 4.16.0
+# File: new/0000_50_shop_10_flow-schema.yaml
+apiVersion: flowcontrol.apiserver.k8s.io/v1beta3
+kind: FlowSchema
+metadata: {name: till}
+spec:
+  priorityLevelConfiguration: {name: workload-high}
