@@ -1,7 +1,7 @@
 use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Rule, RuleSet};
 use crate::common::words;
 use crate::model::api_server;
-use crate::model::objects::{Crd, Field};
+use crate::model::objects::{Crd, CrdVersion, Field};
 
 pub static RULE: Rule = Rule {
     name: "crd-path",
@@ -29,7 +29,7 @@ const SCALE_PATHS: [&str; 3] = [
 
 fn check(crd: &Crd<'_>, faults: &mut Faults) {
     for version in crd.versions().iter().filter(|version| version.is_served()) {
-        let lost = lost_paths(&version.0);
+        let lost = lost_paths(version);
         let Some(first) = lost.first() else { continue };
         let name = version.name().text();
         let message = format!(
@@ -42,9 +42,9 @@ fn check(crd: &Crd<'_>, faults: &mut Faults) {
     }
 }
 
-fn lost_paths<'a>(version: &Field<'a>) -> Vec<Field<'a>> {
-    let schema = version.value.at("schema.openAPIV3Schema");
-    let scale = version.key("subresources").key("scale");
+fn lost_paths<'a>(version: &CrdVersion<'a>) -> Vec<Field<'a>> {
+    let schema = version.0.value.at("schema.openAPIV3Schema");
+    let scale = version.0.key("subresources").key("scale");
     let mut paths = Vec::from(SCALE_PATHS.map(|key| scale.key(key)));
     paths.retain(|path| schema.is_map() && !api_server::has_field(schema, path.text()));
     paths

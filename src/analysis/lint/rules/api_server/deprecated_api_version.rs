@@ -1,7 +1,7 @@
 use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Live, Rule, RuleSet};
 use crate::common::release::kubernetes;
 use crate::input::payload::Manifest;
-use crate::model::objects::{Crd, Field, View};
+use crate::model::objects::{Crd, CrdVersion, Field, View};
 
 pub static RULE: Rule = Rule {
     name: "deprecated-api-version",
@@ -50,11 +50,11 @@ fn check_custom(live: &Live<'_>, faults: &mut Faults) {
     let Some(used) = crd.version(live.manifest.version()) else {
         return;
     };
-    if !used.is_served() || !is_deprecated(&used.0) {
+    if !used.is_served() || !is_deprecated(&used) {
         return;
     }
     let mut current = crd.versions();
-    current.retain(|version| version.is_served() && !is_deprecated(&version.0));
+    current.retain(|version| version.is_served() && !is_deprecated(version));
     let successor = current.iter().max_by_key(|version| version.is_storage());
     let reason = format!("{} deprecates", definition.id.short());
     let marked = used
@@ -72,8 +72,8 @@ fn check_custom(live: &Live<'_>, faults: &mut Faults) {
     );
 }
 
-fn is_deprecated(version: &Field<'_>) -> bool {
-    version.key("deprecated").value.is_true()
+fn is_deprecated(version: &CrdVersion<'_>) -> bool {
+    version.0.key("deprecated").value.is_true()
 }
 
 fn fault(manifest: &Manifest, reason: &str, successor: Option<&str>) -> Fault {

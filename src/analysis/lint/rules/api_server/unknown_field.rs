@@ -29,8 +29,7 @@ const MOST_NAMED: usize = 3;
 
 fn check(live: &Live<'_>, faults: &mut Faults) {
     let manifest = live.manifest;
-    let verdict = verdict::of(live);
-    let unknown = verdict.unknown_fields.iter();
+    let unknown = verdict::of(live).unknown_fields.iter();
     let unknown: Vec<&UnknownField> = unknown.filter(|field| counts(&field.path, live)).collect();
     let Some(first) = unknown.first() else { return };
 

@@ -7,7 +7,11 @@ use crate::model::api_server::{ApiServer, Verdict};
 use crate::model::cvo::merge::Handler;
 
 /// Returns what the target's API server says when the operator creates the object.
-pub fn of(live: &Live<'_>) -> Verdict {
+pub fn of<'a>(live: &'a Live<'_>) -> &'a Verdict {
+    live.verdict.get_or_init(|| ask_server(live))
+}
+
+fn ask_server(live: &Live<'_>) -> Verdict {
     let (manifest, release) = (live.manifest, &live.payload.release);
     let server = ApiServer {
         minor: release.kubernetes_minor(),
