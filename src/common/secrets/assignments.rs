@@ -10,8 +10,18 @@ const JUDGED_BYTES: usize = 256;
 
 /// Adds each value in `text` that is given to the name of a credential.
 pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
+    let bytes = text.as_bytes();
+    find_after(text, &mut memchr::memchr2_iter(b'=', b':', bytes), found);
+    let mut ends_of_flags = memchr::memmem::find_iter(bytes, "--").filter_map(|start| {
+        let flag = &bytes[start..bytes.len().min(start + LONGEST_NAME)];
+        Some(start + memchr::memchr(b' ', flag)?)
+    });
+    find_after(text, &mut ends_of_flags, found);
+}
+
+fn find_after(text: &str, signs: &mut dyn Iterator<Item = usize>, found: &mut Vec<Range<usize>>) {
     let mut searched = 0;
-    for at in memchr::memchr3_iter(b'=', b':', b' ', text.as_bytes()) {
+    for at in signs {
         if at >= searched
             && let Some(value) = credential_after(text, at)
         {
@@ -70,7 +80,7 @@ fn value_after(text: &str, at: usize, sign: u8) -> Option<Range<usize>> {
         _ => true,
     };
     let is_syntax =
-        word.starts_with(['=', '~', '|', '>', '{', '[', '<', '\\']) || word.contains('(');
+        word.starts_with(['=', '~', '|', '>', '{', '[', '<', '\\']) || word.ends_with(['(', ')']);
     (is_value && !is_syntax).then_some(start..start + word.len())
 }
 

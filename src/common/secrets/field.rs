@@ -26,9 +26,9 @@ const OPEN_METADATA: [&str; 14] = [
 /// The sorts of field, from the most open to the most secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
-    /// It explains or checks a field of a CRD, so a password in it is an example or a pattern.
+    /// It explains or checks something, so a password in it is an example or a pattern.
     Documentation,
-    /// It is part of a CRD's schema, where a name such as `password` only declares a field.
+    /// It is part of a CRD or a tutorial, where a name such as `password` holds no credential.
     Schema,
     Ordinary,
     /// It is a `tls` map, such as a Route's, whose `key` is a private key.
@@ -109,7 +109,7 @@ impl Field {
     /// The API version is not asked for, since a mistyped one makes no data less secret.
     fn by_kind(object: &Value, key: &str) -> Option<Self> {
         match (object["kind"].as_str()?, key) {
-            ("CustomResourceDefinition", "spec") => Some(Self::Schema),
+            ("CustomResourceDefinition" | "ConsoleQuickStart", "spec") => Some(Self::Schema),
             ("OAuthClient", "secret" | "additionalSecrets") => Some(Self::SecretData),
             ("SecretList", "items") => Some(Self::SecretData),
             _ if !is_secret(object) => None,
@@ -180,9 +180,12 @@ fn is_secret(object: &Value) -> bool {
 /// A copy is JSON, YAML, or one of them encoded as a long word.
 fn may_be_copy_of_object(text: &str) -> bool {
     const LONGEST_PLAIN_WORD: usize = 80;
-    let is_encoded = |word: &str| word.len() > LONGEST_PLAIN_WORD && !word.contains("://");
+    const JSON_IN_BASE64: &str = "eyJ";
     text.contains('{')
         || text.contains("data:")
         || text.contains("Data:")
-        || text.split_whitespace().any(is_encoded)
+        || text.starts_with(JSON_IN_BASE64)
+        || text
+            .split_whitespace()
+            .any(|word| word.len() > LONGEST_PLAIN_WORD && !word.contains("://"))
 }

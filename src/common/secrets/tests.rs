@@ -59,6 +59,7 @@ fn what_only_mentions_a_credential_stays() {
         "TOKEN=$(cat /var/run/token)",
         "password: ${PASSWORD}",
         "automountServiceAccountToken: false",
+        "kind: CustomResourceDefinition\nspec:\n  description: |\n    Write\n    password: abc\n",
         "The token: it is read from a file.",
         "auth: none\nsecret:\n  secretName: serving-cert\n",
         "up{secret=~\"a\"} and token == 1",

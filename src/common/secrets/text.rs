@@ -28,17 +28,9 @@ fn credentials_at_depth(text: &str, field: Field, depth: usize) -> Vec<Range<usi
     assignments::find(text, &mut found);
     let may_be_file = text.contains(':') && (text.contains('\n') || text.starts_with(['{', '[']));
     if may_be_file && depth < DEEPEST_FILE {
-        let mut file = File {
-            text,
-            depth,
-            values_left: text.len(),
-            found: &mut found,
-        };
-        for document in yaml::read_stream(text, "").unwrap_or_default() {
-            if document.is_map() || document.is_list() {
-                file.search(&document, Field::Ordinary);
-            }
-        }
+        let mut file = File::searched(text, depth);
+        found.retain(|range| !file.is_documentation(range));
+        found.append(&mut file.found);
     }
     tidied(text, found)
 }
@@ -49,10 +41,38 @@ struct File<'a> {
     depth: usize,
     /// Aliases can make a small file hold millions of values, which are repeats of a few.
     values_left: usize,
-    found: &'a mut Vec<Range<usize>>,
+    found: Vec<Range<usize>>,
+    /// The scalars that only describe credentials, in order.
+    documentation: Vec<Range<usize>>,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    /// Nothing is found in a text that turns out not to be YAML or JSON.
+    fn searched(text: &'a str, depth: usize) -> Self {
+        let mut file = Self {
+            text,
+            depth,
+            values_left: text.len(),
+            found: Vec::new(),
+            documentation: Vec::new(),
+        };
+        for document in yaml::read_stream(text, "").unwrap_or_default() {
+            if document.is_map() || document.is_list() {
+                file.search(&document, Field::Ordinary);
+            }
+        }
+        file.documentation.sort_by_key(|scalar| scalar.start);
+        file
+    }
+
+    fn is_documentation(&self, range: &Range<usize>) -> bool {
+        let earlier = self
+            .documentation
+            .partition_point(|scalar| scalar.start <= range.start);
+        let nearest = self.documentation[..earlier].last();
+        nearest.is_some_and(|scalar| range.end <= scalar.end)
+    }
+
     fn search(&mut self, value: &Value, field: Field) {
         if self.values_left == 0 {
             return;
@@ -74,6 +94,9 @@ impl File<'_> {
 
     fn search_scalar(&mut self, scalar: &Value, field: Field) {
         let span = scalar.span.range();
+        if field == Field::Documentation {
+            return self.documentation.push(span);
+        }
         let written = self.text.get(span.clone()).unwrap_or_default();
         let content = scalar.text();
         // With escapes or indentation, the content is not in the file as it is.
