@@ -3,7 +3,9 @@
 pub mod crd_changes;
 pub mod diff;
 pub mod drift;
+pub mod feature_gates;
 pub mod lint;
 pub mod owners;
+pub mod preparation;
 pub mod rights;
 pub mod secrets;

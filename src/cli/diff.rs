@@ -1,16 +1,20 @@
+//! The arguments of `diff`.
+
 use super::filter_flags::FilterFlags;
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
 use crate::analysis::lint::{Linter, RuleSet};
-use crate::command::diff::{DiffReport, diff};
+use crate::command::diff::{DiffReport, Layout, Section, diff};
 use crate::common::{Error, Result};
 use crate::model::cvo::{Hop, Journey};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 /// Show what an update does: capabilities, findings, resources and order
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  cvosim diff 4.18.3 4.19.0\n  cvosim diff old/ new/ --baseline None --enable Console\n  \
-    cvosim diff --cluster must-gather.tar.gz 4.19.0\n  cvosim diff p/ p/ --overlay cluster-dns-operator=./manifests"
+    cvosim diff 4.18.3 4.19.0 --show findings,rbac\n  cvosim diff --cluster must-gather.tar.gz 4.19.0\n  cvosim diff p/ p/ --overlay cluster-dns-operator=./manifests"
 )]
 pub struct Arguments {
     /// FROM, TO and any further hops. With --cluster, TO alone is enough
@@ -18,6 +22,12 @@ pub struct Arguments {
     payloads: Vec<String>,
     #[command(flatten)]
     output: Output<DiffReport>,
+    /// In text, list only these sections, with nothing cut short
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    show: Vec<Section>,
+    /// In text, list the findings, resources and commits of each owner together
+    #[arg(long, conflicts_with = "show")]
+    by_owner: bool,
     #[command(flatten)]
     fail_on: FailOn,
     #[command(flatten)]
@@ -28,12 +38,22 @@ pub struct Arguments {
     filter: FilterFlags,
 }
 
+impl ValueEnum for Section {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
 impl Arguments {
+    /// Runs the command and writes its report.
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (config, description) = (
-            self.config.read()?,
-            context.description(&self.subject.cluster())?,
-        );
+        let policy = self.config.read()?;
+        let description = context.description(&self.subject.cluster())?;
+        let layout = self.layout();
         let mut names = self.payloads;
         if names.len() == 1 {
             let missing = Error::new("`diff` needs two payloads").help(
@@ -41,19 +61,21 @@ impl Arguments {
             );
             names.insert(0, description.release_image().ok_or(missing)?.into());
         }
-        let journey = Journey::new(
-            &Hop::along(&context.open(names, &self.subject)?),
-            &description,
-        )?;
-        context.report(
-            &diff(
-                &journey,
-                &Linter::for_each(&journey.hops(), RuleSet::NEWEST),
-                &config,
-                &self.filter.into(),
-            )?,
-            &self.output,
-            self.fail_on.level(),
-        )
+        let hops = Hop::along(&context.open(names, &self.subject)?);
+        let journey = Journey::new(&hops, &description)?;
+        let linters = Linter::for_each(&hops, RuleSet::NEWEST);
+        let mut report = diff(&journey, &linters, &policy, &self.filter.into())?;
+        report.layout = layout;
+        context.report(&report, &self.output, self.fail_on.level())
+    }
+
+    fn layout(&self) -> Layout {
+        if self.by_owner {
+            Layout::ByOwner
+        } else if self.show.is_empty() {
+            Layout::Overview
+        } else {
+            Layout::Sections(self.show.clone())
+        }
     }
 }

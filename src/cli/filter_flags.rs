@@ -2,6 +2,7 @@
 
 use crate::analysis::diff::Filter;
 
+/// These flags make up a [`Filter`].
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Filter the resources", about = None, long_about = None)]
 pub struct FilterFlags {
@@ -17,6 +18,9 @@ pub struct FilterFlags {
     /// Only resources that need one of these capabilities
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     capability: Vec<String>,
+    /// Only what these images ship, by their tags
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    owner: Vec<String>,
 }
 
 impl From<FilterFlags> for Filter {
@@ -26,6 +30,7 @@ impl From<FilterFlags> for Filter {
             kind: flags.kind,
             namespace: flags.namespace,
             capability: flags.capability,
+            owner: flags.owner,
         }
     }
 }

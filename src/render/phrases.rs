@@ -1,91 +1,150 @@
 //! Sentences that several formats share.
 
-use crate::analysis::diff::{Edit, FieldChange, ImageChange};
-use crate::analysis::lint::Findings;
-use crate::analysis::lint::Scope;
-use crate::command::diff::DiffReport;
+use crate::analysis::diff::{self, FieldChange};
+use crate::analysis::feature_gates::{GateChange, GateEdit};
+use crate::analysis::lint::{Findings, Scope};
+use crate::command::diff::{AttentionGroup, DiffReport};
 use crate::command::{Head, TriggerReport};
-use crate::common::release::Capability;
+use crate::common::release::{Capability, FeatureSet, Gate};
+use crate::common::resource::ResourceId;
 use crate::common::words;
 use crate::model::cvo::Cause;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// A capability that is turned on: for the described cluster, or else for some clusters.
+/// This is a capability that is turned on: for the described cluster, or else for some clusters.
 pub struct TurnedOn<'a> {
     pub capability: &'a Capability,
     pub cause: Cause,
     pub clusters: Option<&'a str>,
-    /// Set if there are several.
+    /// This is set if there are several hops.
     pub hop: Option<&'a str>,
     pub resources: &'a [TriggerReport],
     pub brings: Option<usize>,
 }
 
 impl TurnedOn<'_> {
-    /// `carve-out, intended`
+    /// Gives the cause and what to think of it, as in `carve-out, intended`.
     pub fn cause(&self) -> String {
         format!("{}, {}", self.cause, self.cause.verdict())
     }
 
+    /// Says when and where it is turned on, and how many resources come with it.
     pub fn details(&self) -> String {
-        let through = self.resources.first().map(|_| match self.resources {
-            [only] => format!("through {}", only.id.short()),
-            all => format!("through {}", words::count(all.len(), "resource")),
-        });
-        let brings = self.brings.map(|number| format!("brings {number} more"));
-        let parts = [
-            self.hop.map(Into::into),
-            self.clusters.map(Into::into).or(through),
-            brings,
-        ];
-        words::joined(parts.into_iter().flatten(), "; ")
+        let mut parts = Vec::from_iter(self.hop.map(String::from));
+        match (self.clusters, self.resources) {
+            (Some(clusters), _) => parts.push(clusters.into()),
+            (None, []) => {}
+            (None, [only]) => parts.push(format!("through {}", only.id.short())),
+            (None, all) => parts.push(format!("through {}", words::count(all.len(), "resource"))),
+        }
+        parts.extend(self.brings.map(|number| format!("brings {number} more")));
+        parts.join("; ")
     }
 }
 
+/// Lists the capabilities that the update turns on.
 pub fn turned_on(report: &DiffReport) -> Vec<TurnedOn<'_>> {
-    let gains = report
-        .capabilities
-        .gained
-        .iter()
-        .filter(|gain| report.described || !gain.implicit)
-        .map(|gain| {
-            let (clusters, brings) = (
-                (!report.described).then_some("the default cluster"),
-                Some(gain.brings.len()).filter(|&number| number > 0),
-            );
-            TurnedOn {
+    let mut all = Vec::new();
+    for exposure in report.exposures.iter().filter(|_| !report.described) {
+        all.push(TurnedOn {
+            capability: &exposure.capability,
+            cause: exposure.cause,
+            clusters: Some(&exposure.clusters),
+            hop: report.has_several_hops().then_some(&exposure.hop),
+            resources: &exposure.resources,
+            brings: None,
+        });
+    }
+    for gain in &report.capabilities.gained {
+        if report.described || !gain.implicit {
+            all.push(TurnedOn {
                 capability: &gain.capability,
                 cause: gain.cause,
-                clusters,
-                hop: Some(&gain.hop),
+                clusters: (!report.described).then_some("the default cluster"),
+                hop: report.has_several_hops().then_some(&gain.hop),
                 resources: &gain.resources,
-                brings,
-            }
-        });
-    let exposures = report
-        .exposures
-        .iter()
-        .filter(|_| !report.described)
-        .map(|all| {
-            let clusters = Some(all.clusters.as_str());
-            TurnedOn {
-                capability: &all.capability,
-                cause: all.cause,
-                clusters,
-                hop: Some(&all.hop),
-                resources: &all.resources,
-                brings: None,
-            }
-        });
-    exposures
-        .chain(gains)
-        .map(|one| TurnedOn {
-            hop: one.hop.filter(|_| report.has_several_hops()),
-            ..one
-        })
-        .collect()
+                brings: (!gain.brings.is_empty()).then_some(gain.brings.len()),
+            });
+        }
+    }
+    all
 }
 
-/// What to do before updating, a line each.
+/// These are the gates of one feature set to which the update does the same.
+pub struct GateGroup<'a> {
+    pub feature_set: &'a FeatureSet,
+    pub change: GateEdit,
+    pub gates: Vec<GateLine<'a>>,
+}
+
+/// This is one gate's change, in all the profiles that have it.
+pub struct GateLine<'a> {
+    pub name: &'a Gate,
+    /// What else there is to say, such as `only on ibm-cloud-managed`.
+    pub remarks: Vec<String>,
+    pub brings: BTreeSet<&'a ResourceId>,
+    pub drops: BTreeSet<&'a ResourceId>,
+}
+
+/// Writes `Name`, or `Name (was off; drops 2 resources)`.
+impl std::fmt::Display for GateLine<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.name)?;
+        if !self.remarks.is_empty() {
+            write!(f, " ({})", self.remarks.join("; "))?;
+        }
+        Ok(())
+    }
+}
+
+/// Groups the gates that change by feature set, with Default first.
+pub fn gates(report: &DiffReport) -> Vec<GateGroup<'_>> {
+    let mut by_heading: BTreeMap<_, BTreeMap<&Gate, Vec<&GateChange>>> = BTreeMap::new();
+    for change in &report.feature_gates {
+        let by_name = by_heading.entry((&change.feature_set, change.change));
+        let by_name = by_name.or_default();
+        by_name.entry(&change.name).or_default().push(change);
+    }
+    let mut groups = Vec::new();
+    for ((feature_set, change), by_name) in by_heading {
+        let by_name = by_name.into_iter();
+        let gates = by_name.map(|(name, changes)| gate_line(name, &changes, &report.scope));
+        groups.push(GateGroup {
+            feature_set,
+            change,
+            gates: gates.collect(),
+        });
+    }
+    groups.sort_by_key(|group| *group.feature_set != FeatureSet::default());
+    groups
+}
+
+fn gate_line<'a>(name: &'a Gate, changes: &[&'a GateChange], scope: &Scope) -> GateLine<'a> {
+    let brings: BTreeSet<_> = changes.iter().flat_map(|each| &each.brings).collect();
+    let drops: BTreeSet<_> = changes.iter().flat_map(|each| &each.drops).collect();
+    let mut remarks = Vec::new();
+    if changes.len() < scope.profiles.len() {
+        let profiles = changes.iter().map(|each| &each.profile);
+        remarks.push(format!("only on {}", words::all_of(profiles)));
+    }
+    let mut each = changes.iter();
+    if each.all(|each| each.change == GateEdit::Removed && !each.was_enabled) {
+        remarks.push("was off".into());
+    }
+    for (verb, ids) in [("brings", &brings), ("drops", &drops)] {
+        if !ids.is_empty() {
+            remarks.push(format!("{verb} {}", words::count(ids.len(), "resource")));
+        }
+    }
+    GateLine {
+        name,
+        remarks,
+        brings,
+        drops,
+    }
+}
+
+/// Says what to do before updating, in a sentence each.
 pub fn preparation(report: &DiffReport) -> Vec<String> {
     let preparation = &report.preparation;
     let acks = preparation
@@ -107,141 +166,149 @@ pub fn preparation(report: &DiffReport) -> Vec<String> {
     acks.chain(credentials).chain(nodes).collect()
 }
 
+/// Names the resources that a fact holds for: the one, or how many there are.
+pub fn attention_subject(group: &AttentionGroup) -> String {
+    match group.ids.as_slice() {
+        [only] => only.qualified(),
+        all => words::count(all.len(), "resource"),
+    }
+}
+
+/// Says that the report is filtered, and how much that leaves out.
+pub fn filter_notice(report: &DiffReport) -> Option<String> {
+    if report.filter.is_empty() {
+        return None;
+    }
+    let findings = report.findings.shown.len() - report.listed_findings().len();
+    Some(format!(
+        "Filtered by `{}`, which leaves out {} and {}. The verdict counts all findings.",
+        report.filter,
+        words::count(findings, "finding"),
+        words::count(report.left_out.len(), "resource")
+    ))
+}
+
+/// Says how many fields were folded away because they change in every release.
 pub fn routine(report: &DiffReport) -> Option<String> {
-    let (routine, only) = (report.summary.routine, report.summary.counts.routine);
-    let parts = [
+    let routine = report.summary.routine;
+    let mut parts = Vec::new();
+    for (number, noun) in [
         (routine.digests, "image digest"),
         (routine.versions, "version string"),
         (routine.descriptions, "CRD description"),
-    ];
-    let parts: Vec<String> = parts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|&(number, noun)| words::count(number, noun))
-        .collect();
-    let alone = (only > 0).then(|| {
-        format!(
-            "; nothing else differs in {}",
-            words::count(only, "resource")
-        )
-    });
-    (!parts.is_empty()).then(|| {
-        format!(
-            "Folded: {}{}.",
-            words::all_of(parts),
-            alone.unwrap_or_default()
-        )
+    ] {
+        if number > 0 {
+            parts.push(words::count(number, noun));
+        }
+    }
+    if parts.is_empty() {
+        return None;
+    }
+    let mut sentence = format!("Folded: {}", words::all_of(parts));
+    if report.summary.counts.routine > 0 {
+        let resources = words::count(report.summary.counts.routine, "resource");
+        sentence += &format!("; nothing else differs in {resources}");
+    }
+    Some(sentence + ".")
+}
+
+/// Lists the tags that are new, gone and changed.
+pub fn images(report: &DiffReport) -> Vec<(&'static str, Vec<&str>)> {
+    let mut groups = Vec::new();
+    for how in ["new", "gone", "changed"] {
+        let images = report.images.iter().filter(|image| image.how() == how);
+        groups.push((how, Vec::from_iter(images.map(|image| image.tag.as_str()))));
+    }
+    groups.retain(|(_, tags)| !tags.is_empty());
+    groups
+}
+
+/// Says where an image's changes can be read: a link, or else its repository and commits.
+pub fn commits(image: &diff::ImageChange) -> Option<String> {
+    if image.compare.is_some() {
+        return image.compare.clone();
+    }
+    let repository = image.repository.as_ref()?;
+    Some(match (&image.commit_before, &image.commit_after) {
+        (Some(before), Some(after)) if before == after => {
+            format!("{repository}, rebuilt from the same commit")
+        }
+        (Some(before), Some(after)) => format!("{repository} {before}..{after}"),
+        (None, Some(only)) | (Some(only), None) => format!("{repository} at {only}"),
+        (None, None) => repository.clone(),
     })
 }
 
-/// The tags that are new, gone and changed.
-pub fn images(report: &DiffReport) -> Vec<(&'static str, Vec<&str>)> {
-    let tags = |sides: (bool, bool)| {
-        let fits =
-            move |image: &&ImageChange| (image.before.is_some(), image.after.is_some()) == sides;
-        report
-            .images
-            .iter()
-            .filter(fits)
-            .map(|image| image.tag.as_str())
-            .collect::<Vec<_>>()
-    };
-    let all = [
-        ("new", tags((false, true))),
-        ("gone", tags((true, false))),
-        ("changed", tags((true, true))),
-    ];
-    all.into_iter()
-        .filter(|(_, tags)| !tags.is_empty())
-        .collect()
-}
-
+/// Counts the tasks and stages, as in `967 → 1017 tasks, 17 stages`.
 pub fn order(report: &DiffReport) -> String {
     let order = &report.order;
-    let span = |before: usize, after: usize, noun| match words::count(after, noun) {
-        same if before == after => same,
-        changed => format!("{before} → {changed}"),
-    };
-    format!(
-        "{}, {}",
-        span(order.tasks_before, order.tasks_after, "task"),
-        span(order.stages_before, order.stages_after, "stage")
-    )
+    let tasks = count_change(order.tasks_before, order.tasks_after, "task");
+    let stages = count_change(order.stages_before, order.stages_after, "stage");
+    format!("{tasks}, {stages}")
 }
 
+fn count_change(before: usize, after: usize, noun: &str) -> String {
+    if before == after {
+        words::count(after, noun)
+    } else {
+        format!("{before} → {}", words::count(after, noun))
+    }
+}
+
+/// Says how many findings the verdict does not count, and why.
 pub fn left_out(findings: &Findings) -> Option<String> {
-    let parts = [
-        (findings.inherited, "that the outgoing release already had"),
-        (
-            findings.suppressed.len(),
-            "that the configuration file hides",
-        ),
-    ];
-    let parts: Vec<_> = parts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|&(number, why)| format!("{} {why}", words::count(number, "finding")))
-        .collect();
+    let mut parts = Vec::new();
+    for (number, why) in [
+        (findings.inherited, "the outgoing release already had"),
+        (findings.suppressed.len(), "the configuration file hides"),
+    ] {
+        if number > 0 {
+            parts.push(format!("{} that {why}", words::count(number, "finding")));
+        }
+    }
     (!parts.is_empty()).then(|| format!("Not counted: {}.", words::all_of(parts)))
 }
 
+/// Says which clusters were checked.
 pub fn scope(scope: &Scope) -> String {
     format!(
-        "Judged for all capabilities, on {}, in {}.",
+        "Checked for all capabilities, on {}, in {}.",
         words::all_of(&scope.profiles),
         words::all_of(&scope.feature_sets)
     )
 }
 
-/// The cluster's values that were read, and those that were assumed. What is simply absent is not listed.
+/// Lists the cluster's values that were read, and those that were assumed. What is simply absent is not listed.
 pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
-    let list = |assumed: bool| {
-        let values = head.cluster.iter().filter(|value| {
-            value.assumed == assumed && !["", "each payload's own"].contains(&value.value.as_str())
-        });
-        words::joined(
-            values.map(|value| format!("{} {}", value.name, value.value)),
-            "; ",
-        )
-    };
-    [("read", list(false)), ("assumed", list(true))]
-        .into_iter()
-        .filter(|(_, list)| !list.is_empty())
-        .collect()
-}
-
-/// The line that introduces a field's change.
-pub fn field(change: &FieldChange) -> String {
-    let reordered = if change.change == Edit::Reordered {
-        " (reordered)"
-    } else {
-        ""
-    };
-    format!(
-        "{}{reordered}{}",
-        change.path,
-        if change.undelivered {
-            " (not delivered to existing clusters)"
-        } else {
-            ""
+    let (mut read, mut assumed) = (Vec::new(), Vec::new());
+    for each in &head.cluster {
+        if !["", "each payload's own"].contains(&each.value.as_str()) {
+            let list = if each.assumed {
+                &mut assumed
+            } else {
+                &mut read
+            };
+            list.push(format!("{} {}", each.name, each.value));
         }
-    )
+    }
+    let mut lists = vec![("read", read.join("; ")), ("assumed", assumed.join("; "))];
+    lists.retain(|(_, list)| !list.is_empty());
+    lists
 }
 
-/// At most `most` lines of a change, and then how many more there are.
-pub fn some_lines(lines: &[String], most: usize) -> impl Iterator<Item = String> {
-    let rest = lines
-        .len()
-        .checked_sub(most + 1)
-        .filter(|&rest| rest > 0)
-        .map(|rest| format!("  ... {} more lines", rest + 1));
-    let shown = if rest.is_some() {
-        &lines[..most]
-    } else {
-        lines
-    };
-    shown
-        .iter()
-        .map(|line| words::shortened(line, 300).into_owned())
-        .chain(rest)
+/// Gives the line that introduces a field's change.
+pub fn field(change: &FieldChange) -> String {
+    change.heading()
+}
+
+/// Gives about `most` lines of a change, each cut around what differs, and then how many more there are.
+pub fn some_lines(lines: &[String], most: usize) -> impl Iterator<Item = String> + use<> {
+    const WIDTH: usize = 200;
+    let mut shown = diff::cut_long_lines(lines, WIDTH);
+    // A line that only says "1 more line" would save nothing.
+    if lines.len() > most.saturating_add(1) {
+        shown.truncate(most);
+        shown.push(format!("  ... {} more lines", lines.len() - most));
+    }
+    shown.into_iter()
 }

@@ -3,6 +3,7 @@
 use super::concerns::{Concern, Concerns};
 use super::mask::{DIGEST, Mask};
 use super::{Difference, FieldChange, differences};
+use crate::analysis::owners::Owners;
 use crate::analysis::rights::RightsChange;
 use crate::analysis::secrets::hide_in_difference;
 use crate::common::Memo;
@@ -53,6 +54,8 @@ pub struct Comparer {
     old_mask: Mask,
     new_mask: Mask,
     concerns: Concerns,
+    /// The owners in each payload, by its address.
+    owners: Memo<usize, Arc<Owners>>,
     done: Memo<Compared, Option<Arc<Comparison>>>,
 }
 
@@ -63,6 +66,7 @@ impl Comparer {
             old_mask: Mask::of(from),
             new_mask: Mask::of(to),
             concerns: Concerns::new(to),
+            owners: Memo::default(),
             done: Memo::default(),
         }
     }
@@ -89,6 +93,12 @@ impl Comparer {
             comparison.concerns = self.concerns.find(old, new, &comparison);
             Some(Arc::new(comparison))
         })
+    }
+
+    /// Returns the owners in a payload on the way, and works them out only once.
+    pub(super) fn owners(&self, payload: &Payload) -> Arc<Owners> {
+        let address = std::ptr::from_ref(payload).addr();
+        self.owners.get(&address, || Arc::new(Owners::of(payload)))
     }
 
     /// Returns a value of the target as reports show it.

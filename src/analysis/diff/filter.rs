@@ -19,6 +19,8 @@ pub struct Filter {
     pub namespace: Vec<String>,
     /// Only resources that need one of these capabilities
     pub capability: Vec<String>,
+    /// Only what these images ship
+    pub owner: Vec<String>,
 }
 
 /// A criterion is one of the things that a filter can ask of a manifest.
@@ -87,7 +89,7 @@ impl Filter {
             Criterion::Kind => &self.kind,
             Criterion::Namespace => &self.namespace,
             Criterion::Capability => &self.capability,
-            Criterion::Owner => &[],
+            Criterion::Owner => &self.owner,
         }
     }
 
@@ -96,12 +98,8 @@ impl Filter {
         self.used().next().is_none()
     }
 
-    pub fn admits(&self, manifest: &Manifest) -> bool {
-        self.admits_owned(manifest, None)
-    }
-
     /// Tells whether a manifest meets every criterion that is used.
-    pub fn admits_owned(&self, manifest: &Manifest, owner: Option<&Owner>) -> bool {
+    pub fn admits(&self, manifest: &Manifest, owner: Option<&Owner>) -> bool {
         self.used().all(|criterion| {
             let mut wanted = self.wanted(criterion).iter();
             wanted.any(|typed| criterion.matches(typed, manifest, owner))

@@ -20,6 +20,17 @@ pub struct ImageChange {
     pub compare: Option<String>,
 }
 
+impl ImageChange {
+    /// Says whether the tag is `new`, `gone` or `changed`.
+    pub fn how(&self) -> &'static str {
+        match (&self.before, &self.after) {
+            (None, _) => "new",
+            (_, None) => "gone",
+            _ => "changed",
+        }
+    }
+}
+
 /// A mirror has the same digest in another repository.
 fn digest(image: &str) -> &str {
     image.rsplit('@').next().unwrap_or(image)

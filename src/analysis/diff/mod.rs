@@ -11,7 +11,6 @@ mod lines;
 mod long_lines;
 mod mask;
 mod order;
-mod preparation;
 mod resources;
 
 pub use comparison::{Comparer, Comparison, Routine};
@@ -23,7 +22,6 @@ pub use filter::{Criterion, Filter};
 pub use images::{ImageChange, image_changes};
 pub use long_lines::cut_long_lines;
 pub use order::OrderChanges;
-pub use preparation::Preparation;
 pub use resources::{Change, Move, ResourceChange, resource_changes};
 
 #[cfg(test)]

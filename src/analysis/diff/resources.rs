@@ -99,9 +99,9 @@ pub fn resource_changes(
     let &[first, .., last] = path else {
         return (Vec::new(), Vec::new());
     };
-    let owners = Owners::of(&last.loaded.payload);
+    let owners = comparer.owners(&last.loaded.payload);
     let mut arrived: Vec<&Task> = last.objects().collect();
-    arrived.retain(|new| filter.admits_owned(new, owners.of_file(&new.file.name)));
+    arrived.retain(|new| filter.admits(new, owners.of_file(&new.file.name)));
     // They are handed out one at a time, since the large CRDs are neighbours.
     let each = arrived.par_iter().with_max_len(1);
     let mut changes: Vec<ResourceChange> = each
@@ -114,21 +114,21 @@ pub fn resource_changes(
             })
         })
         .collect();
-    let mut gone = departures(path);
-    gone.retain(|gone| filter.admits_owned(&gone.manifest, gone.owner.as_ref()));
+    let mut gone = departures(path, comparer);
+    gone.retain(|gone| filter.admits(&gone.manifest, gone.owner.as_ref()));
     changes.extend(gone);
     changes.sort_by(|a, b| (&a.component, a.change, &a.id).cmp(&(&b.component, b.change, &b.id)));
     (changes, moves(first, &arrived))
 }
 
 /// Lists the objects that were managed on the way and are not at its end.
-fn departures(path: &[Running<'_>]) -> Vec<ResourceChange> {
+fn departures(path: &[Running<'_>], comparer: &Comparer) -> Vec<ResourceChange> {
     let &[first, .., last] = path else {
         return Vec::new();
     };
     let mut found: BTreeMap<&ResourceId, ResourceChange> = BTreeMap::new();
     for running in path {
-        let owners = Owners::of(&running.loaded.payload);
+        let owners = comparer.owners(&running.loaded.payload);
         // An orphan is deleted by the first tombstone that follows it.
         for (id, departure) in &mut found {
             let tombstone = running.tombstone(id);

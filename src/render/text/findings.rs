@@ -1,11 +1,16 @@
-//! Findings as a compiler shows them, or folded by rule.
+//! Findings as a compiler shows them, or in a line each.
 
 use super::Page;
-use super::page::{DIM, style_of};
+use super::page::{DIM, PLAIN, style_of};
 use crate::analysis::lint::{Finding, Level};
 use crate::common::Place;
-use crate::common::words::{self, printable};
+use crate::common::words::printable;
 use annotate_snippets::{AnnotationKind, Element, Group, Origin, Renderer, Snippet};
+use std::fmt::Display;
+
+/// This heading stands over the findings that are notes only because they do not reach the cluster.
+pub(super) const ELSEWHERE: &str =
+    "Only on other clusters, or where the operator refuses the update:";
 
 fn element(place: &Place, kind: AnnotationKind) -> Element<'_> {
     let path = printable(&place.path);
@@ -32,7 +37,7 @@ impl Page {
         self.block(&renderer.term_width(200).render(&[group]));
     }
 
-    /// Places with their source lines, under a title.
+    /// Quotes the source lines of some places, under a title.
     pub fn places<'a>(
         &mut self,
         name: &str,
@@ -42,18 +47,15 @@ impl Page {
         let title = annotate_snippets::Level::INFO
             .with_name(name)
             .primary_title(printable(title).into_owned());
-        let kinds = std::iter::once(AnnotationKind::Primary)
-            .chain(std::iter::repeat(AnnotationKind::Context));
-        self.group(
-            title.elements(
-                places
-                    .into_iter()
-                    .zip(kinds)
-                    .map(|(place, kind)| element(place, kind)),
-            ),
-        );
+        let mut places = places.into_iter();
+        let first = places.next();
+        let group = title
+            .elements(first.map(|place| element(place, AnnotationKind::Primary)))
+            .elements(places.map(|place| element(place, AnnotationKind::Context)));
+        self.group(group);
     }
 
+    /// Shows a finding in full: its source lines, notes and fix.
     pub fn finding(&mut self, finding: &Finding) {
         use annotate_snippets::Level as Style;
         let style = match finding.level {
@@ -61,75 +63,86 @@ impl Page {
             Level::Warning => Style::WARNING,
             Level::Note => Style::NOTE,
         };
-        let affects =
-            Some(format!("affects {}", finding.affects)).filter(|_| !finding.affects.is_empty());
-        let notes = finding
-            .hop
-            .iter()
-            .map(|hop| format!("in {hop}"))
-            .chain(affects)
-            .chain(finding.notes.iter().cloned());
+        let related = finding.related.iter().take(self.most(1));
+        let notes = circumstances(finding).into_iter();
+        let notes = notes.chain(finding.notes.iter().cloned());
         let group = style
             .primary_title(printable(&finding.message))
             .id(finding.rule.name)
             .element(element(&finding.place, AnnotationKind::Primary))
-            .elements(
-                finding
-                    .related
-                    .iter()
-                    .take(self.most(1))
-                    .map(|place| element(place, AnnotationKind::Context)),
-            )
+            .elements(related.map(|place| element(place, AnnotationKind::Context)))
             .elements(notes.map(|note| Style::NOTE.message(printable(&note).into_owned())))
             .element(Style::HELP.message(printable(&finding.fix)));
         self.group(group);
     }
 
-    /// Errors in full. Of the rest, all in full if they are few, and else `examples` of each rule, a line each.
+    /// Writes `warning[rule]: ` and then some text, on one line.
+    pub(super) fn finding_line(&mut self, finding: &Finding, indent: usize, text: impl Display) {
+        let label = format!("{}[{}]", finding.level, finding.rule);
+        self.put(PLAIN, " ".repeat(indent))
+            .put(style_of(Some(finding.level)), label)
+            .line(format_args!(": {text}"));
+    }
+
+    /// Shows errors in full, and warnings too if there are few findings. Of the rest it lists `examples`
+    /// of each rule with their places, or every message if `examples` is 0.
     pub fn findings(&mut self, findings: &[Finding], examples: usize) {
-        const FEW: usize = 3;
-        let is_folded = |finding: &Finding| {
-            finding.level != Level::Error
-                && !self.look.verbose
-                && (findings.len() > FEW || finding.level == Level::Note)
-        };
-        let (full, folded) = findings.split_at(
-            findings
-                .iter()
-                .position(is_folded)
-                .unwrap_or(findings.len()),
-        );
-        full.iter().for_each(|finding| self.finding(finding));
+        let lowest_in_full = self.lowest_level_in_full(findings.len());
+        let in_full = findings.partition_point(|finding| finding.level >= lowest_in_full);
+        let (full, folded) = findings.split_at(in_full);
+        for finding in full {
+            self.finding(finding);
+        }
         self.gap();
-        let mut first_elsewhere = true;
+        let mut is_elsewhere = false;
         for group in folded.chunk_by(Finding::is_grouped_with) {
-            if group[0].is_elsewhere && std::mem::take(&mut first_elsewhere) {
-                self.styled_line(
-                    DIM,
-                    "Only on other clusters, or where the operator refuses the update:",
-                );
+            if group[0].is_elsewhere && !is_elsewhere {
+                self.styled_line(DIM, ELSEWHERE);
             }
-            let label = format!("{}[{}]", group[0].level, group[0].rule);
-            let more = if group.len() > 1 && examples == 0 {
-                format!(" (and {} more)", group.len() - 1)
-            } else {
-                String::new()
-            };
-            self.put(style_of(Some(group[0].level)), label);
-            if examples == 0 {
-                self.put(
-                    super::page::PLAIN,
-                    format_args!(": {}", words::shortened(&group[0].message, 130)),
-                )
-                .styled_line(DIM, more);
-                continue;
-            }
-            self.line(format_args!(": {}", group.len()));
-            for finding in group.iter().take(examples) {
-                self.line(format_args!("  {}", finding.message));
-                self.styled_line(DIM, format_args!("    {}", finding.place));
-            }
-            self.more(2, group.len(), examples);
+            is_elsewhere = group[0].is_elsewhere;
+            self.findings_of_rule(group, examples);
         }
     }
+
+    /// Gives the lowest level that is shown in full among so many findings.
+    pub(super) fn lowest_level_in_full(&self, findings: usize) -> Level {
+        const FEW: usize = 3;
+        if self.look.verbose {
+            Level::Note
+        } else if findings <= FEW {
+            Level::Warning
+        } else {
+            Level::Error
+        }
+    }
+
+    fn findings_of_rule(&mut self, group: &[Finding], examples: usize) {
+        if examples == 0 {
+            for finding in group {
+                self.finding_line(finding, 0, &finding.message);
+            }
+            return;
+        }
+        self.finding_line(&group[0], 0, group.len());
+        for finding in group.iter().take(examples) {
+            self.line(format_args!("  {}", finding.message));
+            self.styled_line(DIM, format_args!("    {}", finding.place));
+        }
+        self.more(2, group.len(), examples);
+    }
+}
+
+/// Says in which hop a finding comes in, whom it affects, and whose it is.
+pub(super) fn circumstances(finding: &Finding) -> Vec<String> {
+    let mut parts = Vec::from_iter(finding.hop.as_ref().map(|hop| format!("in {hop}")));
+    if !finding.affects.is_empty() {
+        parts.push(format!("affects {}", finding.affects));
+    }
+    parts.extend(
+        finding
+            .owner
+            .as_ref()
+            .map(|owner| format!("shipped by {owner}")),
+    );
+    parts
 }

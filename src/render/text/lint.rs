@@ -1,22 +1,22 @@
+//! The text of `lint`.
+
 use super::Page;
 use crate::analysis::lint::Level;
 use crate::command::lint::LintReport;
 use crate::render::phrases;
 
+const EXAMPLES_OF_EACH_RULE: usize = 3;
+
+/// Writes all that follows the verdict.
 pub fn write(report: &LintReport, page: &mut Page) {
-    page.findings(&report.findings.shown, 3);
+    let findings = &report.findings.shown;
+    page.findings(findings, EXAMPLES_OF_EACH_RULE);
     page.gap();
     page.wrapped("", phrases::scope(&report.scope));
-    phrases::left_out(&report.findings)
-        .into_iter()
-        .for_each(|line| page.line(line));
-    if !page.look.verbose
-        && report
-            .findings
-            .shown
-            .iter()
-            .any(|finding| finding.level != Level::Error)
-    {
+    if let Some(sentence) = phrases::left_out(&report.findings) {
+        page.line(sentence);
+    }
+    if !page.look.verbose && findings.iter().any(|finding| finding.level != Level::Error) {
         page.line(
             "-v shows every finding in full, and `cvosim explain RULE` says what a rule means.",
         );

@@ -15,6 +15,7 @@ pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 
+/// A look holds the user's choices that apply to all text.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Look {
     pub colour: bool,
@@ -22,11 +23,15 @@ pub struct Look {
     pub verbose: bool,
 }
 
+/// A page collects lines of text, and spells out the characters that could steer a terminal.
 pub struct Page {
     pub look: Look,
+    /// No list is cut short. `-v` sets this, and shows more of each item too.
+    pub lists_all: bool,
     text: String,
 }
 
+/// Gives the colour of a level, or of a report without findings.
 pub fn style_of(level: Option<Level>) -> Style {
     let colour = match level {
         Some(Level::Error) => AnsiColor::BrightRed,
@@ -36,7 +41,7 @@ pub fn style_of(level: Option<Level>) -> Style {
     colour.on_default().bold()
 }
 
-/// An error or a warning about the input, for standard error.
+/// Writes an error or a warning about the input, for standard error.
 pub fn diagnostic(level: Level, message: &str, help: &[String], look: Look) -> String {
     let mut page = Page::new(look);
     page.put(style_of(Some(level)), level)
@@ -51,23 +56,31 @@ impl Page {
     pub fn new(look: Look) -> Self {
         Self {
             look,
+            lists_all: look.verbose,
             text: String::new(),
         }
     }
 
+    /// Returns all that was written.
     pub fn finish(self) -> String {
         self.text
     }
 
-    /// How many of a list to show.
+    /// Counts the lines so far.
+    pub fn height(&self) -> usize {
+        self.text.lines().count()
+    }
+
+    /// Says how many items of a list to show.
     pub fn most(&self, by_default: usize) -> usize {
-        if self.look.verbose {
+        if self.lists_all {
             usize::MAX - 1
         } else {
             by_default
         }
     }
 
+    /// Writes text without ending the line.
     pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
         let style = if self.look.colour { style } else { PLAIN };
         self.text += &format!("{style}{}{style:#}", printable(&text.to_string()));
@@ -84,31 +97,43 @@ impl Page {
         self.text.push('\n');
     }
 
+    /// Leaves one empty line, unless there is one already.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
     }
 
+    /// Writes the first line of a report, in the colour of its worst finding.
     pub fn verdict(&mut self, verdict: &str, worst: Option<Level>) {
         self.styled_line(style_of(worst), verdict);
     }
 
+    /// Starts a section. Only the title is bold.
     pub fn heading(&mut self, title: impl Display, rest: impl Display) {
         self.gap();
         self.put(BOLD, title).line(rest);
     }
 
-    /// For text that is already safe and styled.
+    /// Writes text that is already safe and styled.
     pub(super) fn block(&mut self, block: &str) {
         self.gap();
         self.text.extend([block, "\n"]);
     }
 
-    /// `text` after `start`, wrapped under itself.
+    /// Writes `text` after `start`, wrapped under itself.
     pub fn wrapped(&mut self, start: impl Display, text: impl Display) {
-        let (mut line, text) = (start.to_string(), text.to_string());
-        let indent = line.chars().count();
+        let start = start.to_string();
+        let indent = start.chars().count();
+        self.wrap(start, &text.to_string(), indent);
+    }
+
+    /// Writes one item of a list, with its further lines indented more than its first.
+    pub fn hanging(&mut self, indent: usize, text: impl Display) {
+        self.wrap(" ".repeat(indent), &text.to_string(), indent + 4);
+    }
+
+    fn wrap(&mut self, mut line: String, text: &str, indent: usize) {
         for word in text.split_whitespace() {
             let width = line.chars().count();
             if width > indent && width + word.chars().count() > WIDTH {
@@ -119,23 +144,24 @@ impl Page {
         self.line(line);
     }
 
-    /// Rows in aligned columns, of which the last wraps.
+    /// Writes rows in aligned columns, of which the last wraps.
     pub fn table<const N: usize>(
         &mut self,
         indent: usize,
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
+        // A longer cell pushes its own row to the right, and not the whole column.
         const WIDEST: usize = 60;
         let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let width = |column: usize| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .filter(|&width| width <= WIDEST)
-                .max()
-        };
-        let widths: Vec<usize> = (0..N)
-            .map(|column| width(column).unwrap_or_default())
-            .collect();
+        let mut widths = [0; N];
+        for row in &rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                let length = cell.chars().count();
+                if length <= WIDEST {
+                    *width = length.max(*width);
+                }
+            }
+        }
         for (last, cells) in rows.iter().filter_map(|row| row.split_last()) {
             let start: String = cells
                 .iter()
@@ -160,7 +186,7 @@ impl Page {
         }
     }
 
-    /// Lines that start with `-`, `+` or a space.
+    /// Writes and colours lines that start with `-`, `+` or a space.
     pub fn difference(&mut self, indent: usize, lines: impl IntoIterator<Item = impl AsRef<str>>) {
         for line in lines {
             let line = line.as_ref();
@@ -175,39 +201,25 @@ impl Page {
         }
     }
 
-    /// Which of the cluster's values were read, and which assumed.
+    /// Says which of the cluster's values were read, and which assumed.
     pub fn cluster(&mut self, head: &Head) {
         if head.cluster.is_empty() {
             return;
         }
         self.heading("Cluster", "");
-        if self.look.verbose {
-            let source =
-                |source: &Option<String>| source.clone().unwrap_or_else(|| "assumed".into());
-            let shown = |value: &str| {
-                if value.is_empty() {
-                    "none".into()
-                } else {
-                    value.into()
-                }
-            };
-            self.table(
-                2,
-                head.cluster.iter().map(|value| {
-                    [
-                        value.name.into(),
-                        shown(&value.value),
-                        source(&value.source),
-                    ]
-                }),
-            );
-        } else {
-            self.table(
-                2,
-                phrases::cluster(head)
-                    .into_iter()
-                    .map(|(how, values)| [how.into(), values]),
-            );
+        if !self.look.verbose {
+            let lists = phrases::cluster(head).into_iter();
+            return self.table(2, lists.map(|(how, values)| [how.into(), values]));
         }
+        let mut rows = Vec::new();
+        for each in &head.cluster {
+            let value = match each.value.as_str() {
+                "" => "none",
+                value => value,
+            };
+            let source = each.source.as_deref().unwrap_or("assumed");
+            rows.push([each.name, value, source].map(String::from));
+        }
+        self.table(2, rows);
     }
 }

@@ -1,0 +1,122 @@
+//! How the text report is laid out, and the report's parts by owner.
+
+use super::DiffReport;
+use crate::analysis::diff::{ImageChange, ResourceChange, Topic};
+use crate::analysis::lint::Finding;
+use crate::analysis::owners::Owner;
+use std::collections::BTreeMap;
+
+/// A section is one part of the text report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Findings,
+    Capabilities,
+    Gates,
+    Preparation,
+    Crds,
+    Rbac,
+    Resources,
+    Images,
+    Order,
+}
+
+impl Section {
+    /// This lists every section, in the order of the report.
+    pub const ALL: [Self; 9] = [
+        Self::Findings,
+        Self::Capabilities,
+        Self::Gates,
+        Self::Preparation,
+        Self::Crds,
+        Self::Rbac,
+        Self::Resources,
+        Self::Images,
+        Self::Order,
+    ];
+
+    /// Gives the name that `--show` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Findings => "findings",
+            Self::Capabilities => "capabilities",
+            Self::Gates => "gates",
+            Self::Preparation => "preparation",
+            Self::Crds => "crds",
+            Self::Rbac => "rbac",
+            Self::Resources => "resources",
+            Self::Images => "images",
+            Self::Order => "order",
+        }
+    }
+
+    /// Gives the section that lists a topic.
+    pub fn of_topic(topic: Topic) -> Self {
+        match topic {
+            Topic::CrdRemoval => Self::Crds,
+            Topic::WiderRbac | Topic::NewRbac => Self::Rbac,
+            Topic::Credentials => Self::Preparation,
+            Topic::NewJob => Self::Resources,
+        }
+    }
+}
+
+/// A layout says what the text report lists. Other formats ignore it.
+#[derive(Clone, Debug, Default)]
+pub enum Layout {
+    /// Every section, with long lists cut short.
+    #[default]
+    Overview,
+    /// These sections only, with nothing cut short.
+    Sections(Vec<Section>),
+    /// The findings, resources and image of each owner together.
+    ByOwner,
+}
+
+/// This is all that a report says about one owner, or about what has none.
+#[derive(Default)]
+pub struct OwnerPart<'a> {
+    /// The image's tag.
+    pub owner: Option<&'a str>,
+    /// Some of the findings or resources are this owner's only by inference.
+    pub is_inferred: bool,
+    pub findings: Vec<&'a Finding>,
+    /// Those that are not routine.
+    pub resources: Vec<&'a ResourceChange>,
+    pub image: Option<&'a ImageChange>,
+}
+
+type Parts<'a> = BTreeMap<Option<&'a str>, OwnerPart<'a>>;
+
+fn part_of<'p, 'a>(parts: &'p mut Parts<'a>, owner: Option<&'a Owner>) -> &'p mut OwnerPart<'a> {
+    let tag = owner.map(|owner| owner.image.as_str());
+    let part = parts.entry(tag).or_default();
+    part.owner = tag;
+    part.is_inferred |= owner.is_some_and(|owner| owner.is_inferred);
+    part
+}
+
+impl DiffReport {
+    /// Groups the listed findings and resources by owner. The worst findings lead, and what has no owner comes last.
+    pub fn by_owner(&self) -> Vec<OwnerPart<'_>> {
+        let mut parts = Parts::new();
+        for finding in self.listed_findings() {
+            let part = part_of(&mut parts, finding.owner.as_ref());
+            part.findings.push(finding);
+        }
+        for resource in self.resources.iter().filter(|each| !each.is_routine()) {
+            let part = part_of(&mut parts, resource.owner.as_ref());
+            part.resources.push(resource);
+        }
+        for image in &self.images {
+            if let Some(part) = parts.get_mut(&Some(image.tag.as_str())) {
+                part.image = Some(image);
+            }
+        }
+        let mut parts: Vec<OwnerPart<'_>> = parts.into_values().collect();
+        parts.sort_by_key(|part| {
+            let worst = part.findings.iter().map(|finding| finding.level).max();
+            (part.owner.is_none(), std::cmp::Reverse(worst))
+        });
+        parts
+    }
+}
