@@ -7,21 +7,17 @@ mod support;
 
 use rayon::prelude::*;
 use regex_lite::Regex;
-use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 use support::image::Image;
 use support::real_registry::RealRegistry;
 use support::{Files, Sandbox, files_in, tools};
-use walkdir::WalkDir;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const RUNS: usize = 11;
-/// Makes this program the process that only reads and parses.
-const PARSE_ONLY: &str = "--parse-only";
-const SIDES: [&str; 2] = ["from", "to"];
+/// This names another build of cvosim to compare with.
+const EARLIER_BINARY: &str = "CVOSIM_BENCH_EARLIER";
+/// This holds the flags of `pr` that name a real repository and two of its revisions.
+const PULL_REQUEST: &str = "CVOSIM_BENCH_PR";
 const CAPABILITIES: [&str; 7] = [
     "baremetal",
     "marketplace",
@@ -32,54 +28,23 @@ const CAPABILITIES: [&str; 7] = [
     "CSISnapshot",
 ];
 
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    megabytes: f64,
+/// A bench is a folder with the payloads `from` and `to`, in which shell scripts are timed.
+struct Bench {
+    sandbox: Sandbox,
+    from: Files,
+    to: Files,
 }
 
-/// The median of each job. They take turns, so that a busy moment slows all alike.
-fn measure<const N: usize>(jobs: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
-    let rounds: Vec<_> = (0..RUNS).map(|_| jobs.map(|job| job())).collect();
-    let median = |job: usize, part: fn(Cost) -> f64| {
-        let mut all: Vec<f64> = rounds.iter().map(|round| part(round[job])).collect();
-        all.sort_by(f64::total_cmp);
-        all[RUNS / 2]
-    };
-    std::array::from_fn(|job| Cost {
-        seconds: median(job, |c| c.seconds),
-        megabytes: median(job, |c| c.megabytes),
-    })
+/// A job is a shell script, and what the table calls it.
+struct Job<'a> {
+    name: &'a str,
+    script: &'a str,
 }
 
-fn run(sandbox: &Sandbox, script: &str) -> Cost {
-    sandbox.write("job.sh", script);
-    sandbox.shell("rm -rf .cache extracted");
-    let start = Instant::now();
-    sandbox.shell("env time -o peak -f %M sh -e job.sh > /dev/null");
-    let seconds = start.elapsed().as_secs_f64();
-    Cost {
-        seconds,
-        megabytes: sandbox.read("peak").trim().parse::<f64>().unwrap() * 1024.0 / 1e6,
-    }
-}
-
-fn report(what: &str, [ours, other]: [Cost; 2], against: &str) {
-    let (ratio, Cost { seconds, megabytes }) = (ours.seconds / other.seconds, ours);
-    let ratio = if ratio < 0.5 {
-        format!("{:.1} times faster", 1.0 / ratio)
-    } else {
-        format!("{ratio:.2} times the time")
-    };
-    let memory = if other.megabytes > 0.0 {
-        format!(", {:.0} MB", other.megabytes)
-    } else {
-        String::new()
-    };
-    println!(
-        "| {what} | {seconds:.2} s, {megabytes:.0} MB | {against}: {:.2} s{memory} | {ratio} |",
-        other.seconds
-    );
+#[derive(Default)]
+struct Samples {
+    seconds: Vec<f64>,
+    megabytes: Vec<f64>,
 }
 
 fn main() {
@@ -90,203 +55,253 @@ fn main() {
     let [from, to] = &folders[..] else {
         return println!("usage: cargo bench -- FROM TO");
     };
-    if std::env::args().any(|argument| argument == PARSE_ONLY) {
-        let files = [from, to]
-            .into_iter()
-            .flat_map(WalkDir::new)
-            .map(|file| file.unwrap().into_path());
-        let files: Vec<_> = files.filter(|file| file.is_file()).collect();
-        parse_only(
-            &files
-                .par_iter()
-                .map(|file| std::fs::read_to_string(file).unwrap())
-                .collect::<Vec<_>>(),
-        );
-        return;
-    }
-    let (sandbox, payloads) = (
-        Sandbox::empty(),
-        [from, to].map(|folder| files_in(Path::new(folder))),
-    );
-    for (side, files) in SIDES.iter().zip(&payloads) {
-        sandbox.write_all(side, files);
-        sandbox.write_all(&format!("tenfold/{side}"), &tenfold(files));
-    }
+    let bench = Bench {
+        sandbox: Sandbox::empty(),
+        from: files_in(Path::new(from)),
+        to: files_in(Path::new(to)),
+    };
+    bench.sandbox.write_all("from", &bench.from);
+    bench.sandbox.write_all("to", &bench.to);
     println!("| Measure | cvosim | Beside it | Ratio |\n|---|---|---|---|");
     if tools::have(&["docker-registry", "skopeo", "oc"]) {
-        against_oc(&sandbox, &payloads);
+        bench.against_oc();
     }
-    let diff = || run(&sandbox, "cvosim diff from to --fail-on never");
-    let parser = format!(
-        "'{}' {PARSE_ONLY} from to",
-        std::env::current_exe().unwrap().display()
-    );
-    let texts: Vec<_> = payloads
-        .iter()
-        .flat_map(Files::values)
-        .map(|text| str::from_utf8(text).unwrap())
-        .collect();
-    let [diff, on_files, in_memory] =
-        measure([&diff, &|| run(&sandbox, &parser), &|| parse_only(&texts)]);
-    report(
-        "`diff` of two folders",
-        [diff, on_files],
-        "the parser alone, on the files",
-    );
-    report(
-        "The same",
-        [diff, in_memory],
-        "the parser alone, from memory",
-    );
-    for command in ["diff from to", "lint to --from from", "exposure from to"] {
-        let [large, usual] =
-            ["tenfold", "."].map(|folder| format!("cd {folder}; cvosim {command} --fail-on never"));
-        let costs = measure([&|| run(&sandbox, &large), &|| run(&sandbox, &usual)]);
-        report(
-            &format!(
-                "`{}`, ten times the size",
-                command.split(' ').next().unwrap()
-            ),
-            costs,
-            "as they are",
-        );
-    }
-    many_clusters(&sandbox);
+    bench.against_an_earlier_build();
+    bench.pull_request();
+    bench.ten_times_the_size();
+    bench.many_scenarios("expectations", "expect: {noFindings: [refused-update]}");
+    bench.many_scenarios("snapshots", "snapshot: true");
+    bench.fleet();
 }
 
-fn against_oc(sandbox: &Sandbox, payloads: &[Files; 2]) {
-    let registry = RealRegistry::start(sandbox, "");
-    let [from, to] = [0, 1].map(|side| {
-        let layout = format!("{}.oci", SIDES[side]);
-        sandbox.write_all(&layout, &Image::of(&payloads[side]).oci_layout());
-        registry.push(sandbox, &layout, SIDES[side], "-f v2s2")
-    });
-    sandbox.write(
-        "install-config.yaml",
-        "apiVersion: v1\nbaseDomain: example.com\nplatform: {aws: {region: a}}",
-    );
-    let extract = "oc adm release extract --insecure --included --install-config install-config.yaml --to extracted";
-    let costs = measure([
-        &|| {
-            run(
-                sandbox,
-                &format!("cvosim diff {from} {to} --insecure --fail-on never"),
-            )
-        },
-        &|| {
-            run(
-                sandbox,
-                &format!("{extract}/from {from}\n{extract}/to {to}"),
-            )
-        },
-    ]);
-    report("`diff` of two images, cold cache", costs, "`oc` on both");
-}
-
-/// On all cores, largest first, and keeping nothing.
-fn parse_only(texts: &[impl AsRef<str>]) -> Cost {
-    let mut texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
-    texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
-    let start = Instant::now();
-    let events = |text: &&str| {
-        granit_parser::Parser::new_from_str(text)
-            .map_while(Result::ok)
-            .map(black_box)
-            .count()
-    };
-    black_box(texts.iter().par_bridge().map(events).sum::<usize>());
-    Cost {
-        seconds: start.elapsed().as_secs_f64(),
-        megabytes: 0.0,
-    }
-}
-
-/// Nine more copies of every manifest, each with components, names, namespaces and CRD groups of its own.
-fn tenfold(payload: &Files) -> Files {
-    let names = Regex::new(r#"(?m)^(  (?:name|namespace|group): ["']?)"#).unwrap();
-    let component = Regex::new(r"/0000_\d+_").unwrap();
-    let copy = |number: usize| {
-        let manifests = payload.iter().filter(|(path, _)| component.is_match(path));
-        let copies = manifests.map(|(path, text)| {
-            let text =
-                names.replace_all(str::from_utf8(text).unwrap(), format!("${{1}}c{number}-"));
-            (
-                component
-                    .replace(path, format!("${{0}}c{number}-"))
-                    .into_owned(),
-                text.into_owned().into_bytes(),
-            )
-        });
-        copies.collect::<Vec<_>>()
-    };
-    (1..10)
-        .into_par_iter()
-        .flat_map_iter(copy)
-        .chain(payload.clone())
-        .collect()
-}
-
-fn many_clusters(sandbox: &Sandbox) {
-    let subset = |number: usize| {
-        let chosen = CAPABILITIES
-            .iter()
-            .enumerate()
-            .filter(|(bit, _)| number >> bit & 1 == 1);
-        format!(
-            "[{}]",
-            chosen.map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
-        )
-    };
-    let head = "version: 1\npayloads: [../from, ../to]\ncluster: {baseline: None}\n";
-    let scenario = |subsets: &[String], check: &str| {
-        format!(
-            "{head}matrix: {{enable: [{}]}}\n{check}",
-            subsets.join(", ")
-        )
-    };
-    let subsets: Vec<String> = (0..100).map(subset).collect();
-    for (kind, check) in [
-        ("expectations", "expect: {noFindings: [refused-update]}"),
-        ("snapshots", "snapshot: true"),
-    ] {
-        for (number, subset) in subsets.chunks(1).enumerate() {
-            sandbox.write(&format!("{kind}/{number}.yaml"), scenario(subset, check));
+impl Bench {
+    /// Prints a row with the medians of two jobs. They take turns, so that a busy moment slows both.
+    fn compare(&self, ours: Job<'_>, other: Job<'_>) {
+        let mut our_samples = Samples::default();
+        let mut other_samples = Samples::default();
+        for _ in 0..RUNS {
+            self.run(ours.script, &mut our_samples);
+            self.run(other.script, &mut other_samples);
         }
-        sandbox.write(&format!("matrix/{kind}.yaml"), scenario(&subsets, check));
-        sandbox.shell(&format!("cvosim test {kind} matrix --update"));
-        let [one, files, matrix] = [
-            format!("{kind}/99.yaml"),
-            kind.into(),
-            format!("matrix/{kind}.yaml"),
-        ];
-        let test = |path: &str| run(sandbox, &format!("cvosim test {path}"));
-        let [one, files, matrix] = measure([&|| test(&one), &|| test(&files), &|| test(&matrix)]);
-        report(&format!("100 scenarios with {kind}"), [files, one], "one");
-        report(
-            &format!("A matrix of 100 with {kind}"),
-            [matrix, one],
-            "one",
+        let ratio = median(&our_samples.seconds) / median(&other_samples.seconds);
+        let ratio = match ratio < 0.5 {
+            true => format!("{:.1} times as fast", 1.0 / ratio),
+            false => format!("{ratio:.2} times the time"),
+        };
+        println!(
+            "| {} | {our_samples} | {}: {other_samples} | {ratio} |",
+            ours.name, other.name
         );
     }
-    for number in 0..10_000 {
-        let capabilities = format!(
-            "{{baselineCapabilitySet: None, additionalEnabledCapabilities: {}}}",
-            subset(number)
-        );
-        let cluster = format!(
-            "kind: ClusterVersion\nspec: {{clusterID: c{number}, capabilities: {capabilities}}}"
-        );
-        sandbox.write(&format!("fleet/{number}.yaml"), cluster);
+
+    fn run(&self, script: &str, samples: &mut Samples) {
+        self.sandbox.write("job.sh", script);
+        self.sandbox.shell("rm -rf .cache extracted");
+        let start = Instant::now();
+        self.sandbox
+            .shell("env time -o peak -f %M sh -e job.sh > /dev/null");
+        samples.seconds.push(start.elapsed().as_secs_f64());
+        let kibibytes: f64 = self.sandbox.read("peak").trim().parse().unwrap();
+        samples.megabytes.push(kibibytes * 1024.0 / 1e6);
     }
-    let exposure = |flags: &str| {
-        run(
-            sandbox,
-            &format!("cvosim exposure from to --fail-on never {flags}"),
+
+    fn against_oc(&self) {
+        let registry = RealRegistry::start(&self.sandbox, "");
+        let [from, to] = [("from", &self.from), ("to", &self.to)].map(|(name, files)| {
+            let layout = format!("{name}.oci");
+            self.sandbox
+                .write_all(&layout, &Image::of(files).oci_layout());
+            registry.push(&self.sandbox, &layout, name, "-f v2s2")
+        });
+        self.sandbox.write(
+            "install-config.yaml",
+            "apiVersion: v1\nbaseDomain: example.com\nplatform: {aws: {region: a}}",
+        );
+        let extract = "oc adm release extract --insecure --included --install-config install-config.yaml --to extracted";
+        self.compare(
+            Job {
+                name: "`diff` of two images, cold cache",
+                script: &format!("cvosim diff {from} {to} --insecure --fail-on never"),
+            },
+            Job {
+                name: "`oc` on both",
+                script: &format!("{extract}/from {from}\n{extract}/to {to}"),
+            },
+        );
+    }
+
+    /// Without another build, this one runs twice, which shows how much the figures vary.
+    fn against_an_earlier_build(&self) {
+        let earlier = std::env::var(EARLIER_BINARY);
+        self.compare(
+            Job {
+                name: "`diff` of two folders",
+                script: "cvosim diff from to --fail-on never",
+            },
+            Job {
+                name: if earlier.is_ok() {
+                    "the earlier build"
+                } else {
+                    "the same again"
+                },
+                script: &format!(
+                    "'{}' diff from to --fail-on never",
+                    earlier.as_deref().unwrap_or("cvosim")
+                ),
+            },
+        );
+    }
+
+    fn pull_request(&self) {
+        if let Ok(flags) = std::env::var(PULL_REQUEST) {
+            self.compare(
+                Job {
+                    name: "`pr` on a real repository",
+                    script: &format!("cvosim pr to {flags} --fail-on never"),
+                },
+                Job {
+                    name: "`lint` of its payload",
+                    script: "cvosim lint to --fail-on never",
+                },
+            );
+        }
+    }
+
+    fn ten_times_the_size(&self) {
+        self.sandbox.write_all("tenfold/from", &tenfold(&self.from));
+        self.sandbox.write_all("tenfold/to", &tenfold(&self.to));
+        for (command, arguments) in [
+            ("diff", "from to"),
+            ("lint", "to --from from"),
+            ("exposure", "from to"),
+        ] {
+            let script = format!("cvosim {command} {arguments} --fail-on never");
+            self.compare(
+                Job {
+                    name: &format!("`{command}`, ten times the size"),
+                    script: &format!("cd tenfold; {script}"),
+                },
+                Job {
+                    name: "as they are",
+                    script: &script,
+                },
+            );
+        }
+    }
+
+    /// Times 100 clusters, as files of their own and as one matrix. `check` is what each scenario checks.
+    fn many_scenarios(&self, sort: &str, check: &str) {
+        let lists: Vec<String> = (0..100).map(capability_list).collect();
+        for (number, list) in lists.iter().enumerate() {
+            self.sandbox
+                .write(&format!("{sort}/{number}.yaml"), scenario(list, check));
+        }
+        self.sandbox.write(
+            &format!("matrix/{sort}.yaml"),
+            scenario(&lists.join(", "), check),
+        );
+        self.sandbox
+            .shell(&format!("cvosim test {sort} matrix --update"));
+        let one = format!("cvosim test {sort}/99.yaml");
+        self.compare(
+            Job {
+                name: &format!("100 scenarios with {sort}"),
+                script: &format!("cvosim test {sort}"),
+            },
+            Job {
+                name: "one",
+                script: &one,
+            },
+        );
+        self.compare(
+            Job {
+                name: &format!("A matrix of 100 with {sort}"),
+                script: &format!("cvosim test matrix/{sort}.yaml"),
+            },
+            Job {
+                name: "one",
+                script: &one,
+            },
+        );
+    }
+
+    fn fleet(&self) {
+        for number in 0..10_000 {
+            let capabilities = format!(
+                "{{baselineCapabilitySet: None, additionalEnabledCapabilities: {}}}",
+                capability_list(number)
+            );
+            let cluster = format!(
+                "kind: ClusterVersion\nspec: {{clusterID: c{number}, capabilities: {capabilities}}}"
+            );
+            self.sandbox.write(&format!("fleet/{number}.yaml"), cluster);
+        }
+        let exposure = "cvosim exposure from to --fail-on never";
+        self.compare(
+            Job {
+                name: "`exposure --fleet`, 10,000 files",
+                script: &format!("{exposure} --fleet fleet"),
+            },
+            Job {
+                name: "no fleet",
+                script: exposure,
+            },
+        );
+    }
+}
+
+impl std::fmt::Display for Samples {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{:.2} s, {:.0} MB",
+            median(&self.seconds),
+            median(&self.megabytes)
         )
-    };
-    report(
-        "`exposure --fleet`, 10,000 files",
-        measure([&|| exposure("--fleet fleet"), &|| exposure("")]),
-        "no fleet",
-    );
+    }
+}
+
+fn median(samples: &[f64]) -> f64 {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() / 2]
+}
+
+/// Returns a YAML list of the capabilities whose bits are set in `number`.
+fn capability_list(number: usize) -> String {
+    let bits = (0..CAPABILITIES.len()).filter(|bit| number >> bit & 1 == 1);
+    let chosen: Vec<&str> = bits.map(|bit| CAPABILITIES[bit]).collect();
+    format!("[{}]", chosen.join(", "))
+}
+
+fn scenario(capability_lists: &str, check: &str) -> String {
+    format!(
+        "version: 2\npayloads: [../from, ../to]\ncluster: {{baseline: None}}\nmatrix: {{enable: [{capability_lists}]}}\n{check}"
+    )
+}
+
+/// Adds nine copies of every manifest, each with components, names, namespaces and CRD groups of its own.
+fn tenfold(payload: &Files) -> Files {
+    let copies = (1..10)
+        .into_par_iter()
+        .flat_map_iter(|number| renamed_copy(payload, number));
+    copies.chain(payload.clone()).collect()
+}
+
+fn renamed_copy(payload: &Files, number: usize) -> Files {
+    let before_name = Regex::new(r#"(?m)^  (?:name|namespace|group): ["']?"#).unwrap();
+    let before_component = Regex::new(r"/0000_\d+_").unwrap();
+    let with_prefix = format!("${{0}}c{number}-");
+    let mut copy = Files::new();
+    for (path, text) in payload
+        .iter()
+        .filter(|(path, _)| before_component.is_match(path))
+    {
+        let text = before_name.replace_all(str::from_utf8(text).unwrap(), &with_prefix);
+        copy.insert(
+            before_component.replace(path, &with_prefix).into(),
+            text.into_owned().into(),
+        );
+    }
+    copy
 }

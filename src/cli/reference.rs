@@ -30,7 +30,7 @@ enum SchemaName {
     Webhooks,
     Extract,
     Scenario,
-    LintPolicy,
+    Config,
     Owners,
 }
 
@@ -60,7 +60,7 @@ impl Schema {
                 written.into_root_schema_for::<command::extract::ExtractReport>()
             }
             SchemaName::Scenario => read.into_root_schema_for::<scenario::Scenario>(),
-            SchemaName::LintPolicy => read.into_root_schema_for::<lint::policy::ConfigFile>(),
+            SchemaName::Config => read.into_root_schema_for::<lint::policy::ConfigFile>(),
             SchemaName::Owners => read.into_root_schema_for::<drift::Owners>(),
         })?)
     }

@@ -2,7 +2,7 @@ use foldhash::HashMap;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Remembers the results of a pure function.
+/// A memo remembers the results of a pure function, for any number of threads.
 pub struct Memo<K, V>(Mutex<HashMap<K, V>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -12,7 +12,9 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Eq + Hash + Clone, V: Clone> Memo<K, V> {
-    /// `work` runs outside the lock, since it may use the thread pool or this memo. The first result is kept.
+    /// Returns the result for a key, and works it out if it is not known. `work` runs outside the
+    /// lock, since it may use the thread pool or this memo. If two threads race, the first result
+    /// is kept.
     pub fn get(&self, key: &K, work: impl FnOnce() -> V) -> V {
         if let Some(value) = self.lock().get(key) {
             return value.clone();

@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-/// A group and a kind.
+/// A kind is an API group and the name of a kind in it.
 pub type Kind = (&'static str, &'static str);
 
+/// These are the kinds that the models and the rules know by name.
 pub mod kind {
     use super::Kind;
 
@@ -69,7 +70,7 @@ const SHORT_KINDS: &[(&str, Kind)] = &[
     ("svc", kind::SERVICE),
 ];
 
-/// Written `group/Kind/namespace/name`. The API version is no part of it.
+/// A resource id is written `group/Kind/namespace/name`. The API version is no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ResourceId {
     pub group: SmolStr,
@@ -79,6 +80,7 @@ pub struct ResourceId {
 }
 
 impl ResourceId {
+    /// Makes an id. A cluster-scoped object has the empty namespace.
     pub fn new((group, kind): (&str, &str), namespace: &str, name: &str) -> Self {
         Self {
             group: group.into(),
@@ -88,6 +90,7 @@ impl ResourceId {
         }
     }
 
+    /// Reads the id of an object. A part that is absent is empty.
     pub fn of(object: &Value) -> Self {
         let group = object["apiVersion"]
             .text()
@@ -101,14 +104,18 @@ impl ResourceId {
         )
     }
 
+    /// Says whether the resource is of this kind.
     pub fn is(&self, (group, kind): Kind) -> bool {
         self.kind == kind && self.group == group
     }
 
+    /// Says whether the resource is of one of these kinds.
     pub fn is_any(&self, kinds: &[Kind]) -> bool {
         kinds.iter().any(|&kind| self.is(kind))
     }
 
+    /// Returns the id that the API server gives a cluster-scoped object whose manifest names a
+    /// namespace.
     pub fn without_namespace(&self) -> Self {
         Self {
             namespace: SmolStr::default(),
@@ -116,12 +123,12 @@ impl ResourceId {
         }
     }
 
-    /// `configmap/settings`
+    /// Writes the id as `oc` users do: `configmap/settings`.
     pub fn short(&self) -> String {
         format!("{}/{}", self.kind_word(), self.name)
     }
 
-    /// `configmap/openshift-dns/settings`, for lists in which the name alone would not tell them apart.
+    /// Writes the id with its namespace, as in `configmap/openshift-dns/settings`.
     pub fn qualified(&self) -> String {
         if self.namespace.is_empty() {
             return self.short();
@@ -137,7 +144,8 @@ impl ResourceId {
         }
     }
 
-    /// Whether `typed` is this kind as `oc` takes it: any case, plural, short, or with its group.
+    /// Says whether `typed` is this kind as `oc` takes it: in any case, plural, short, or with its
+    /// group.
     pub fn has_kind(&self, typed: &str) -> bool {
         let typed = typed.to_lowercase();
         let (name, group) = typed.split_once('.').unwrap_or((&typed, ""));
@@ -152,58 +160,61 @@ impl ResourceId {
         (name == kind || name == plural || short) && (group.is_empty() || group == self.group)
     }
 
-    /// Whether `typed` is the full id, `KIND/NAMESPACE/NAME`, `KIND/NAME` or the name alone.
+    /// Says whether `typed` is the full id, `KIND/NAMESPACE/NAME`, `KIND/NAME` or the name alone.
     pub fn answers_to(&self, typed: &str) -> bool {
-        let Some(rest) = typed
-            .len()
-            .checked_sub(self.name.len())
-            .and_then(|end| typed.split_at_checked(end))
-        else {
+        let start_of_name = typed.len().saturating_sub(self.name.len());
+        let Some((prefix, name)) = typed.split_at_checked(start_of_name) else {
             return false;
         };
-        rest.1.eq_ignore_ascii_case(&self.name)
-            && match *rest.0.split('/').collect::<Vec<_>>() {
-                [""] => true,
-                [kind, ""] => self.has_kind(kind),
-                [kind, namespace, ""] => self.has_kind(kind) && namespace == self.namespace,
-                [group, kind, namespace, ""] => {
-                    group == self.group && self.has_kind(kind) && namespace == self.namespace
-                }
-                _ => false,
+        if !name.eq_ignore_ascii_case(&self.name) {
+            return false;
+        }
+        // The name was taken off first, since it may hold slashes of its own.
+        match *prefix.split('/').collect::<Vec<_>>() {
+            [""] => true,
+            [kind, ""] => self.has_kind(kind),
+            [kind, namespace, ""] => self.has_kind(kind) && namespace == self.namespace,
+            [group, kind, namespace, ""] => {
+                group == self.group && self.has_kind(kind) && namespace == self.namespace
             }
+            _ => false,
+        }
     }
 
-    /// The one id among `known` that `typed` names.
+    /// Returns the one id among `known` that `typed` names, or an error that helps to choose.
     pub fn resolve<'a>(typed: &str, known: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
         let typed = typed.trim();
-        let known: Vec<&Self> = known.into_iter().collect();
-        let matches: BTreeSet<&Self> = known
+        let known: BTreeSet<&Self> = known.into_iter().collect();
+        let matches: Vec<&Self> = known
             .iter()
             .copied()
             .filter(|id| id.answers_to(typed))
             .collect();
-        match (matches.first(), matches.len()) {
-            (Some(&only), 1) => Ok(only.clone()),
-            (Some(_), _) => match matches.iter().find(|id| id.to_string() == typed) {
-                Some(&exact) => Ok(exact.clone()),
-                None => Err(Error::several(
-                    format!("`{typed}` names several resources; give one in full"),
-                    matches,
-                )),
-            },
-            (None, _) => {
+        if let Some(&exact) = matches.iter().find(|id| id.to_string() == typed) {
+            return Ok(exact.clone());
+        }
+        match matches[..] {
+            [only] => Ok(only.clone()),
+            [] => {
                 let mut error = Error::new(format!("no manifest defines `{typed}`"));
-                let as_typed = |id: &&Self| match *typed.split('/').collect::<Vec<_>>() {
-                    [kind, _] if id.has_kind(kind) => format!("{kind}/{}", id.name),
-                    [_] | [_, _] => id.short(),
-                    [_, _, _] => id.qualified(),
-                    _ => id.to_string(),
-                };
-                error
-                    .help
-                    .extend(words::did_you_mean(typed, known.iter().map(as_typed)));
+                let candidates = known.iter().map(|id| id.in_the_form_of(typed));
+                error.help.extend(words::did_you_mean(typed, candidates));
                 Err(error)
             }
+            _ => Err(Error::several(
+                format!("`{typed}` names several resources; give one in full"),
+                matches,
+            )),
+        }
+    }
+
+    /// Writes the id with as many parts as the user typed, so that the two can be compared.
+    fn in_the_form_of(&self, typed: &str) -> String {
+        match *typed.split('/').collect::<Vec<_>>() {
+            [kind, _] if self.has_kind(kind) => format!("{kind}/{}", self.name),
+            [_] | [_, _] => self.short(),
+            [_, _, _] => self.qualified(),
+            _ => self.to_string(),
         }
     }
 }

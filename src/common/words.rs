@@ -4,7 +4,7 @@ use super::Error;
 use std::borrow::Cow;
 use std::fmt::Display;
 
-/// `1 task`, `2 tasks`
+/// Writes a number with its noun, as in `1 task` or `2 capabilities`.
 pub fn count(number: usize, noun: &str) -> String {
     match (number, noun.strip_suffix("ty")) {
         (1, _) => format!("1 {noun}"),
@@ -22,17 +22,17 @@ fn series(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> S
     }
 }
 
-/// `a, b and c`
+/// Writes a list as `a, b and c`.
 pub fn all_of(items: impl IntoIterator<Item = impl Display>) -> String {
     series(items, "and")
 }
 
-/// `a, b or c`
+/// Writes a list as `a, b or c`.
 pub fn any_of(items: impl IntoIterator<Item = impl Display>) -> String {
     series(items, "or")
 }
 
-/// `a, b and 3 more`
+/// Writes the first `shown` items of a list, as in `a, b and 3 more`.
 pub fn some_of(items: impl IntoIterator<Item = impl Display>, shown: usize) -> String {
     let mut items = items.into_iter();
     let mut first: Vec<String> = items
@@ -47,6 +47,7 @@ pub fn some_of(items: impl IntoIterator<Item = impl Display>, shown: usize) -> S
     all_of(first)
 }
 
+/// Writes the items with a separator between them.
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items
         .into_iter()
@@ -55,10 +56,12 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
         .join(separator)
 }
 
+/// Puts an item between backticks.
 pub fn quoted(item: impl Display) -> String {
     format!("`{item}`")
 }
 
+/// Cuts a text after `most` characters, and marks the cut with an ellipsis.
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
@@ -66,7 +69,7 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
-/// A word that a shell reads back as it is.
+/// Quotes a text, if need be, so that a shell reads it back as one word.
 pub fn shell_word(text: &str) -> String {
     let plain = text
         .chars()
@@ -78,7 +81,7 @@ pub fn shell_word(text: &str) -> String {
     }
 }
 
-/// Up to three candidates that `typed` may have meant, the likeliest first.
+/// Returns up to three candidates that `typed` may have meant, the likeliest first.
 pub fn nearest(typed: &str, candidates: impl IntoIterator<Item = impl Display>) -> Vec<String> {
     let typed = shortened(typed, 300).to_lowercase();
     let mut near: Vec<(usize, String)> = Vec::new();
@@ -110,6 +113,7 @@ pub fn are_near(a: &str, b: &str) -> bool {
         && (1..=2).contains(&strsim::levenshtein(a, b))
 }
 
+/// Asks whether the user meant one of the nearest candidates, if any is near.
 pub fn did_you_mean(
     typed: &str,
     candidates: impl IntoIterator<Item = impl Display>,
@@ -118,7 +122,8 @@ pub fn did_you_mean(
     (!near.is_empty()).then(|| format!("did you mean {}?", any_of(near.iter().map(quoted))))
 }
 
-/// The choice that `typed` names in any letter case, or an error that says what `what` can be.
+/// Returns the choice that `typed` names in any letter case, or an error that says what `what` can
+/// be.
 pub fn choose<T: Display + Clone>(typed: &str, choices: &[T], what: &str) -> Result<T, Error> {
     let typed = typed.trim();
     let exact = choices.iter().find(|choice| choice.to_string() == typed);
@@ -134,21 +139,29 @@ pub fn choose<T: Display + Clone>(typed: &str, choices: &[T], what: &str) -> Res
     })
 }
 
-/// `text` with the characters that could steer a terminal or reorder a line spelt out.
+/// Spells out the characters that could steer a terminal or reorder a line.
 pub fn printable(text: &str) -> Cow<'_, str> {
     spelt_out(text, |c| c.escape_default().to_string())
 }
 
-/// As [`printable`], in another notation.
+/// Does as [`printable`], in the notation that `spell` gives.
 pub fn spelt_out(text: &str, spell: fn(char) -> String) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(steers) {
+    if !text.contains(steers_display) {
         return text.into();
     }
     text.chars()
-        .map(|c| if steers(c) { spell(c) } else { c.to_string() })
+        .map(|c| {
+            if steers_display(c) {
+                spell(c)
+            } else {
+                c.to_string()
+            }
+        })
         .collect()
+}
+
+/// Says whether a character is a control, breaks or reorders a line, or is not allowed in XML.
+fn steers_display(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

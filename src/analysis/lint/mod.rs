@@ -5,6 +5,7 @@
 //! 3. The [`Pipeline`] compares it with an earlier state (`novelty`), gives it its level (`levels`)
 //!    and applies the suppressions (`policy`).
 
+mod checks;
 mod dependencies;
 mod fault;
 mod finding;
@@ -13,6 +14,7 @@ mod levels;
 mod linter;
 mod novelty;
 mod objects;
+mod outside_payloads;
 mod pipeline;
 pub mod policy;
 mod remedy;
@@ -20,11 +22,14 @@ mod rule;
 mod rules;
 mod scope;
 mod subjects;
+#[cfg(test)]
+mod tests;
 
 pub use finding::{Condition, Finding, Level};
 pub use levels::DescribedCluster;
-pub use linter::{Linter, bundle_findings, precondition_findings, suppression_findings};
+pub use linter::Linter;
 pub use novelty::Earlier;
+pub use outside_payloads::{bundle_findings, precondition_findings, suppression_findings};
 pub use pipeline::{Findings, Pipeline};
 pub use policy::{Checked, LintPolicy};
 pub use rule::{Effect, Group, Rule, RuleSet};

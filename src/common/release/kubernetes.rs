@@ -72,7 +72,7 @@ const SERVED: &[(&str, &[&str], Range<u64>)] = &[
     ("storage.k8s.io/v1beta1", &["CSIStorageCapacity"], 0..27),
 ];
 
-/// The Kubernetes 1.N that serve a built-in kind at this version, if not all do.
+/// Returns the minors of Kubernetes 1.N that serve a built-in kind at this version, unless all do.
 pub fn served_by(api_version: &str, kind: &str) -> Option<Range<u64>> {
     let fits = |kinds: &[&str]| kinds.is_empty() || kinds.contains(&kind);
     SERVED
@@ -124,6 +124,7 @@ const CLUSTER_SCOPED: &[(&str, &[&str])] = &[
     ("user.openshift.io", &[]),
 ];
 
+/// Says whether a resource is of a built-in kind that has no namespace.
 pub fn is_cluster_scoped(id: &ResourceId) -> bool {
     let fits = |kinds: &[&str]| kinds.is_empty() || kinds.contains(&id.kind.as_str());
     CLUSTER_SCOPED
@@ -131,7 +132,7 @@ pub fn is_cluster_scoped(id: &ResourceId) -> bool {
         .any(|(group, kinds)| id.group == *group && fits(kinds))
 }
 
-/// The namespaces that exist before any manifest is applied.
+/// Says whether a namespace exists before any manifest is applied.
 pub fn is_built_in_namespace(name: &str) -> bool {
     ["default", "kube-node-lease", "kube-public", "kube-system"].contains(&name)
 }

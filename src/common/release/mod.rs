@@ -11,15 +11,17 @@ use semver::Version;
 use std::collections::BTreeSet;
 use std::fmt;
 
-/// A major and minor version.
+/// A minor is a release without its patch number, such as 4.18.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Minor(pub u64, pub u64);
 
 impl Minor {
+    /// This is earlier than every release.
     pub const FIRST: Self = Self(0, 0);
-    /// Later than every release.
+    /// This is later than every release.
     pub const NEVER: Self = Self(u64::MAX, 0);
 
+    /// Returns the minor that a version belongs to.
     pub fn of(version: &Version) -> Self {
         Self(version.major, version.minor)
     }
@@ -37,7 +39,7 @@ impl serde::Serialize for Minor {
     }
 }
 
-/// The operator of one release.
+/// A release is what the operator of one minor knows and does.
 #[derive(Debug)]
 pub struct Release {
     pub minor: Minor,
@@ -49,38 +51,39 @@ pub struct Release {
 }
 
 impl Release {
-    /// `declared` is the capability enum of the payload's ClusterVersion CRD, which counts only beyond the table.
+    /// Looks a release up in the table. `declared` gives the capability enum of the payload's
+    /// ClusterVersion CRD, which counts only for a release that the table lacks.
     pub fn new(minor: Minor, declared: impl FnOnce() -> Capabilities) -> Self {
         let in_table =
             minor <= table::LAST_OF_MAJOR_4 || (Minor(5, 0)..=table::NEWEST).contains(&minor);
         let behaves_as = if in_table { minor } else { table::NEWEST };
-        let listed = || {
-            table::CAPABILITIES
-                .iter()
-                .filter(|row| row.since <= behaves_as)
-                .map(|row| row.name.into())
-        };
-        let declared = if in_table {
-            None
+        let mut capabilities = if in_table {
+            Capabilities::new()
         } else {
-            Some(declared()).filter(|declared| !declared.is_empty())
+            declared()
         };
+        if capabilities.is_empty() {
+            capabilities = known_capabilities(behaves_as)
+                .map(|row| row.name.into())
+                .collect();
+        }
         let feature_sets = table::FEATURE_SETS
             .iter()
             .filter(|(_, releases)| releases.contains(&behaves_as));
         Self {
             minor,
             behaves_as,
-            capabilities: declared.unwrap_or_else(|| listed().collect()),
+            capabilities,
             feature_sets: feature_sets.map(|&(name, _)| name.into()).collect(),
         }
     }
 
+    /// Returns the newest release in the table.
     pub fn newest() -> Self {
         Self::new(table::NEWEST, Capabilities::new)
     }
 
-    /// The warning for a version that the table does not have.
+    /// Returns the warning for a version that the table does not have.
     pub fn newer_than_known(version: &Version) -> Option<String> {
         let Self {
             minor, behaves_as, ..
@@ -92,14 +95,17 @@ impl Release {
         })
     }
 
+    /// Says whether this release of the operator has a behaviour.
     pub fn does(&self, behaviour: Behaviour) -> bool {
         behaviour.releases().contains(&self.behaves_as)
     }
 
+    /// Says whether this release has a feature set of exactly this name.
     pub fn knows_feature_set(&self, name: &str) -> bool {
         self.feature_sets.iter().any(|known| **known == *name)
     }
 
+    /// Returns the names of the baseline capability sets that this release has.
     pub fn baselines(&self) -> Vec<Baseline> {
         let versioned = table::BASELINES.filter(|&minor| Minor(4, minor) <= self.behaves_as);
         let versioned = versioned.map(|minor| format!("v4.{minor}").as_str().into());
@@ -110,7 +116,8 @@ impl Release {
             .collect()
     }
 
-    /// A baseline as this release defines it. Like the operator, this takes an unknown one to be empty.
+    /// Returns a baseline as this release defines it. Like the operator, this takes an unknown one
+    /// to be empty.
     pub fn baseline(&self, baseline: &Baseline) -> Capabilities {
         if *baseline == Baseline::current() {
             return self.capabilities.clone();
@@ -122,13 +129,12 @@ impl Release {
         let Some(minor) = minor.filter(|minor| *minor <= self.behaves_as) else {
             return Capabilities::new();
         };
-        let rows = table::CAPABILITIES
-            .iter()
-            .filter(|row| row.since <= self.behaves_as && row.baselines_from <= minor);
+        let rows = known_capabilities(self.behaves_as).filter(|row| row.baselines_from <= minor);
         rows.map(|row| row.name.into()).collect()
     }
 
-    /// For a payload that lacks the operator's own Deployment.
+    /// Returns the capabilities that are always on, for a payload that lacks the operator's own
+    /// Deployment.
     pub fn always_enabled(&self, profile: &Profile) -> Capabilities {
         let rows = table::ALWAYS_ENABLED
             .iter()
@@ -138,7 +144,7 @@ impl Release {
             .collect()
     }
 
-    /// What this operator turns on for any target of that minor.
+    /// Returns the capabilities that this operator turns on for any target of that minor.
     pub fn forced_on_update_to(&self, target: Minor) -> Capabilities {
         let rows = table::FORCED
             .iter()
@@ -146,18 +152,18 @@ impl Release {
         rows.map(|&(_, _, name)| name.into()).collect()
     }
 
-    /// The capabilities that are neither known nor enabled, because none of their gates is on.
+    /// Returns the capabilities that are neither known nor enabled, because none of their gates is
+    /// on.
     pub fn gated_off(&self, enabled: &BTreeSet<Gate>) -> Capabilities {
-        let gated = table::CAPABILITIES
-            .iter()
-            .filter(|row| row.since <= self.behaves_as && !row.gates.is_empty());
+        let gated = known_capabilities(self.behaves_as).filter(|row| !row.gates.is_empty());
         gated
             .filter(|row| !row.gates.iter().any(|&gate| enabled.contains(gate)))
             .map(|row| row.name.into())
             .collect()
     }
 
-    /// What HyperShift leaves out of a hosted cluster unless it is asked for.
+    /// Returns the capabilities that HyperShift leaves out of a hosted cluster unless they are
+    /// asked for.
     pub fn off_when_hosted(&self) -> Capabilities {
         let rows = table::OFF_WHEN_HOSTED
             .iter()
@@ -165,9 +171,15 @@ impl Release {
         rows.map(|&(name, _)| name.into()).collect()
     }
 
-    /// The `N` of the Kubernetes 1.N that it ships.
+    /// Returns the `N` of the Kubernetes 1.N that this release ships.
     pub fn kubernetes_minor(&self) -> u64 {
         let Minor(major, minor) = self.minor;
         minor.saturating_add(if major > 4 { 36 } else { 13 })
     }
+}
+
+fn known_capabilities(release: Minor) -> impl Iterator<Item = &'static table::CapabilityRow> {
+    table::CAPABILITIES
+        .iter()
+        .filter(move |row| row.since <= release)
 }

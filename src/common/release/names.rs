@@ -39,20 +39,24 @@ macro_rules! names {
 
 names!(Baseline, Capability, FeatureSet, Gate, Profile);
 
+/// This is a set of capabilities, in the order of their names.
 pub type Capabilities = BTreeSet<Capability>;
 
 impl Baseline {
+    /// Returns the baseline that holds no capability.
     pub fn none() -> Self {
         "None".into()
     }
 
+    /// Returns the baseline that holds every capability of the running release.
     pub fn current() -> Self {
         "vCurrent".into()
     }
 }
 
 impl Profile {
-    /// The first two make whole clusters; payloads name the others on too few manifests.
+    /// These are the profiles that annotations name. Payloads name the last two on too few
+    /// manifests to make a cluster.
     pub const STEERING: [&str; 4] = [
         "self-managed-high-availability",
         "ibm-cloud-managed",
@@ -63,10 +67,12 @@ impl Profile {
     /// These two profiles make whole clusters.
     pub const WHOLE_CLUSTERS: [&str; 2] = [Self::STEERING[0], Self::STEERING[1]];
 
+    /// Returns the profile of clusters whose control plane runs on a host, as with HyperShift.
     pub fn hosted() -> Self {
         Self::STEERING[1].into()
     }
 
+    /// Returns the profiles that are checked unless the user names another.
     pub fn whole_clusters() -> Vec<Self> {
         Self::WHOLE_CLUSTERS.map(Into::into).into()
     }
@@ -81,6 +87,7 @@ impl Default for Profile {
 impl FeatureSet {
     pub const TECH_PREVIEW: &str = "TechPreviewNoUpgrade";
 
+    /// Says whether the operator refuses a minor update in this feature set.
     pub fn blocks_minor_updates(&self) -> bool {
         self.ends_with("NoUpgrade")
     }

@@ -3,25 +3,19 @@
 use super::SyntaxError;
 use granit_parser::ScalarStyle;
 
-/// go-yaml refuses these anywhere, comments included.
+/// Fails at the first control character from `from` on. go-yaml refuses them even in comments.
 pub fn refuse_control_characters(text: &str, from: usize) -> Result<(), SyntaxError> {
-    const BLOCK: usize = 256;
-    let unusual = |byte: u8| ((byte < b' ') & (byte != b'\n')) | (byte > b'~');
-    let refused = |c: char| {
-        (c.is_control() && !"\t\n\r\u{85}".contains(c)) || c == '\u{fffe}' || c == '\u{ffff}'
-    };
-    for (number, block) in text.as_bytes()[from..].chunks(BLOCK).enumerate() {
-        // No early exit, so that the compiler checks a whole block in a few vector instructions.
-        if block
-            .iter()
-            .fold(false, |found, &byte| found | unusual(byte))
-        {
-            let start = from + number * BLOCK;
-            let starts_refused = |&offset: &usize| {
-                text.get(offset..)
-                    .is_some_and(|rest| rest.starts_with(refused))
-            };
-            if let Some(offset) = (start..start + block.len()).find(starts_refused) {
+    const CHUNK: usize = 256;
+    for (number, chunk) in text.as_bytes()[from..].chunks(CHUNK).enumerate() {
+        if is_plain_ascii(chunk) {
+            continue;
+        }
+        let start = from + number * CHUNK;
+        for offset in start..start + chunk.len() {
+            if text
+                .get(offset..)
+                .is_some_and(|rest| rest.starts_with(is_refused_character))
+            {
                 return Err(SyntaxError::new(
                     offset,
                     "control characters are not allowed",
@@ -32,22 +26,25 @@ pub fn refuse_control_characters(text: &str, from: usize) -> Result<(), SyntaxEr
     Ok(())
 }
 
-/// `source` is the scalar as it is written.
+/// This has no early exit and no branch, so that it compiles to a few vector instructions.
+fn is_plain_ascii(bytes: &[u8]) -> bool {
+    let mut has_other = false;
+    for &byte in bytes {
+        has_other |= ((byte < b' ') & (byte != b'\n')) | (byte > b'~');
+    }
+    !has_other
+}
+
+fn is_refused_character(character: char) -> bool {
+    (character.is_control() && !"\t\n\r\u{85}".contains(character))
+        || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
+/// Returns go-yaml's objection to a scalar, if it has one. `source` is the scalar as it is written.
 pub fn refused_scalar(source: &str, style: ScalarStyle, in_flow: bool) -> Option<&'static str> {
     match style {
-        ScalarStyle::DoubleQuoted { .. } if source.contains('\\') => {
-            let is_surrogate = |rest: &str| {
-                rest.get(1..5)
-                    .and_then(|hex| u16::from_str_radix(hex, 16).ok())
-                    .is_some_and(|unit| unit >> 11 == 0x1b)
-            };
-            let mut escapes = source
-                .split("\\\\")
-                .flat_map(|part| part.split('\\').skip(1));
-            let is_unknown = escapes
-                .any(|rest| rest.starts_with('/') || (rest.starts_with('u') && is_surrogate(rest)));
-            is_unknown
-                .then_some("the operator's YAML has neither the escape `\\/` nor surrogate pairs")
+        ScalarStyle::DoubleQuoted { .. } if source.contains('\\') && has_unknown_escape(source) => {
+            Some("the operator's YAML has neither the escape `\\/` nor surrogate pairs")
         }
         ScalarStyle::Plain { .. }
             if in_flow
@@ -59,9 +56,23 @@ pub fn refused_scalar(source: &str, style: ScalarStyle, in_flow: bool) -> Option
     }
 }
 
-/// `before` is the text up to an item of a block list.
+fn has_unknown_escape(source: &str) -> bool {
+    let without_escaped_backslashes = source.split(r"\\");
+    let mut after_backslashes =
+        without_escaped_backslashes.flat_map(|part| part.split('\\').skip(1));
+    after_backslashes.any(|escape| escape.starts_with('/') || is_surrogate(escape))
+}
+
+/// Says whether an escape, without its backslash, is `uD800` to `uDFFF`.
+fn is_surrogate(escape: &str) -> bool {
+    let digits = escape.strip_prefix('u').and_then(|rest| rest.get(..4));
+    let unit = digits.and_then(|digits| u16::from_str_radix(digits, 16).ok());
+    unit.is_some_and(|unit| (0xd800..=0xdfff).contains(&unit))
+}
+
+/// Returns go-yaml's objection to an item of a block list, if it has one. `before` is the text up to the item.
 pub fn refused_item(before: &str) -> Option<&'static str> {
-    let dash = before.trim_end_matches([' ', '\t']);
-    (dash.ends_with('-') && before[dash.len()..].contains('\t'))
-        .then_some("the operator's YAML takes no tab after a `-`")
+    let up_to_dash = before.trim_end_matches([' ', '\t']);
+    let has_tab = before[up_to_dash.len()..].contains('\t');
+    (up_to_dash.ends_with('-') && has_tab).then_some("the operator's YAML takes no tab after a `-`")
 }

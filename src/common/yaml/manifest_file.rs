@@ -2,7 +2,8 @@
 
 use super::outline::Outline;
 use super::schemas::Schemas;
-use super::tree::{Builder, Dialect, json_values};
+use super::stream::json_values;
+use super::tree::{Builder, Dialect};
 use super::{Span, SyntaxError, Value, go_syntax};
 use crate::common::limits;
 use std::borrow::Cow;
@@ -11,12 +12,13 @@ use std::ops::Range;
 /// How far the decoder looks for a `{`.
 const JSON_LOOKAHEAD: usize = 1024;
 
+/// A document is one object of a file, with where it stands.
 pub struct Document {
     pub value: Value,
     pub span: Span,
 }
 
-/// One file, parsed once for every release of the operator.
+/// This is the text of one file with its documents, parsed once for every release of the operator.
 pub struct ManifestText {
     pub text: String,
     pub documents: Result<Vec<Document>, SyntaxError>,
@@ -25,6 +27,7 @@ pub struct ManifestText {
 }
 
 impl ManifestText {
+    /// Parses a file by itself.
     pub fn parse(bytes: Vec<u8>) -> Self {
         Self::parse_sharing(bytes, None)
     }
@@ -51,112 +54,128 @@ impl ManifestText {
                 Some(error.utf8_error().valid_up_to()),
             ),
         };
-        let (mut parts, mut json_fault, mut yaml_from) = (Vec::new(), None, Some(0));
-        if text.trim_start().starts_with('{')
-            && text.len() - text.trim_start().len() < JSON_LOOKAHEAD
-        {
-            (parts, json_fault) = json_values(&text);
-            yaml_from = json_fault
-                .as_ref()
-                .map(|_| parts.last().map_or(0, |json| json.end));
-        }
-        let read = || {
-            if let Some(fault) = json_fault.as_ref().filter(|_| parts.len() > 1) {
-                return Err(fault.clone());
-            }
-            let mut parts: Vec<_> = parts
-                .into_iter()
-                .map(|part| (part, Dialect::Json))
-                .collect();
-            if let Some(from) = yaml_from {
-                if let Some(offset) = not_utf8 {
-                    return Err(SyntaxError::new(offset, "this is not UTF-8 text"));
-                }
-                go_syntax::refuse_control_characters(&text, from)?;
-                if let Some(documents) = schemas
-                    .filter(|_| from == 0)
-                    .and_then(|all| outlined(&all.outline(&text)?))
-                {
-                    return Ok(documents);
-                }
-                parts.extend(yaml_parts(&text, from)?);
-            }
-            documents(&text, &parts)
+        let (json, json_error) = if starts_as_json(&text) {
+            json_values(&text)
+        } else {
+            (Vec::new(), None)
+        };
+        let is_all_json = starts_as_json(&text) && json_error.is_none();
+        let documents = match (&json_error, not_utf8) {
+            // The decoder turns to YAML only if JSON fails within the first two values.
+            (Some(error), _) if json.len() > 1 => Err(error.clone()),
+            _ if is_all_json => parse_parts(&text, &json_parts(json)),
+            (_, Some(offset)) => Err(SyntaxError::new(offset, "this is not UTF-8 text")),
+            (_, None) => parse_yaml_after(json, &text, schemas),
         };
         Self {
-            documents: read(),
-            json_fault,
             text,
+            documents,
+            json_fault: json_error,
         }
     }
 }
 
-/// go-yaml lets a comment touch what is before it. The parser does not, so each such comment is blanked in a copy.
-fn documents(text: &str, parts: &[(Range<usize>, Dialect)]) -> Result<Vec<Document>, SyntaxError> {
+/// A part is the text of one document.
+struct Part {
+    range: Range<usize>,
+    dialect: Dialect,
+}
+
+fn starts_as_json(text: &str) -> bool {
+    let content = text.trim_start();
+    content.starts_with('{') && text.len() - content.len() < JSON_LOOKAHEAD
+}
+
+fn json_parts(ranges: Vec<Range<usize>>) -> Vec<Part> {
+    ranges
+        .into_iter()
+        .map(|range| Part {
+            range,
+            dialect: Dialect::Json,
+        })
+        .collect()
+}
+
+/// Parses a text that is YAML after its leading JSON values, of which there are usually none.
+fn parse_yaml_after(
+    json: Vec<Range<usize>>,
+    text: &str,
+    schemas: Option<&mut Schemas>,
+) -> Result<Vec<Document>, SyntaxError> {
+    let yaml_start = json.last().map_or(0, |last| last.end);
+    go_syntax::refuse_control_characters(text, yaml_start)?;
+    if json.is_empty()
+        && let Some(outline) = schemas.and_then(|schemas| schemas.outline(text))
+        && let Some(documents) = parse_outline(&outline)
+    {
+        return Ok(documents);
+    }
+    let mut parts = json_parts(json);
+    parts.extend(yaml_parts(text, yaml_start)?);
+    parse_parts(text, &parts)
+}
+
+/// go-yaml lets a comment touch what is before it. The parser does not, so each such comment is
+/// blanked in a copy, and the parts are parsed again.
+fn parse_parts(text: &str, parts: &[Part]) -> Result<Vec<Document>, SyntaxError> {
     let mut text = Cow::Borrowed(text);
     let mut bytes_read = 0;
     loop {
-        let fault = match parse_parts(&mut Builder::new(&text, limits::MANIFEST_VALUES), parts) {
-            Err(fault) if fault.is_touching_comment && text[fault.offset..].starts_with('#') => {
-                fault
+        let comment = match build(&mut Builder::new(&text, limits::MANIFEST_VALUES), parts) {
+            Err(error) if error.is_touching_comment && text[error.offset..].starts_with('#') => {
+                error.offset
             }
             done => return done,
         };
         bytes_read += text.len() as u64;
         if bytes_read > limits::MANIFEST_FILE.most {
             let cause = "past this tool's limit on comments with no space before them, though the operator reads them";
-            return Err(SyntaxError::past_limit(fault.offset, cause));
+            return Err(SyntaxError::past_limit(comment, cause));
         }
-        let length = text[fault.offset..].find(['\r', '\n']).unwrap_or(1);
+        let length = text[comment..].find(['\r', '\n']).unwrap_or(1);
         text.to_mut()
-            .replace_range(fault.offset..fault.offset + length, &" ".repeat(length));
+            .replace_range(comment..comment + length, &" ".repeat(length));
     }
 }
 
-fn outlined(outline: &Outline) -> Option<Vec<Document>> {
+/// Returns nothing if the outline is not sound, and the file is to be parsed whole.
+fn parse_outline(outline: &Outline) -> Option<Vec<Document>> {
     let mut builder = Builder::of_outline(outline);
-    parse_parts(&mut builder, &yaml_parts(&outline.text, 0).ok()?)
-        .ok()
-        .filter(|_| builder.is_whole())
+    let parts = yaml_parts(&outline.text, 0).ok()?;
+    let documents = build(&mut builder, &parts).ok()?;
+    builder.is_whole().then_some(documents)
 }
 
-fn parse_parts(
-    builder: &mut Builder<'_>,
-    parts: &[(Range<usize>, Dialect)],
-) -> Result<Vec<Document>, SyntaxError> {
+/// Builds the document of each part that is not empty.
+fn build(builder: &mut Builder<'_>, parts: &[Part]) -> Result<Vec<Document>, SyntaxError> {
     let mut documents = Vec::new();
-    for (part, dialect) in parts {
-        let mut events = builder.start(part.clone(), *dialect);
-        if let Some(value) = builder
-            .document(&mut events)?
-            .filter(|value| !value.is_null())
+    for part in parts {
+        let mut events = builder.start(part.range.clone(), part.dialect);
+        if let Some(value) = builder.document(&mut events)?
+            && !value.is_null()
         {
             documents.push(Document {
                 value,
-                span: builder.place(Span::new(part.clone())),
+                span: builder.place(Span::new(part.range.clone())),
             });
         }
     }
     Ok(documents)
 }
 
-/// The text between lines that start with `---`, whatever YAML would make of those lines.
-fn yaml_parts(text: &str, from: usize) -> Result<Vec<(Range<usize>, Dialect)>, SyntaxError> {
+/// Cuts the text from `from` on at the lines that start with `---`, whatever YAML would make of them.
+fn yaml_parts(text: &str, from: usize) -> Result<Vec<Part>, SyntaxError> {
     let rest = &text.as_bytes()[from..];
-    let later = memchr::memmem::find_iter(rest, "\n---").map(|found| from + found + 1);
+    let on_first_line = rest.starts_with(b"---").then_some(from);
+    let on_later_lines = memchr::memmem::find_iter(rest, "\n---").map(|found| from + found + 1);
     let mut parts = Vec::new();
     let mut start = from;
-    for separator in rest
-        .starts_with(b"---")
-        .then_some(from)
-        .into_iter()
-        .chain(later)
-    {
+    for separator in on_first_line.into_iter().chain(on_later_lines) {
         let line = text[separator..]
             .split_inclusive('\n')
             .next()
             .unwrap_or_default();
-        if !matches!(line[3..].trim().chars().next(), None | Some('#')) {
+        if !matches!(line["---".len()..].trim().chars().next(), None | Some('#')) {
             return Err(SyntaxError::new(
                 separator,
                 "only a comment may follow `---` on its line",
@@ -164,10 +183,16 @@ fn yaml_parts(text: &str, from: usize) -> Result<Vec<(Range<usize>, Dialect)>, S
         }
         // A separator with nothing before it stays in the document, for the YAML parser to read.
         if separator > start {
-            parts.push((start..separator, Dialect::Go));
+            parts.push(Part {
+                range: start..separator,
+                dialect: Dialect::Go,
+            });
             start = separator + line.len();
         }
     }
-    parts.push((start..text.len(), Dialect::Go));
+    parts.push(Part {
+        range: start..text.len(),
+        dialect: Dialect::Go,
+    });
     Ok(parts)
 }

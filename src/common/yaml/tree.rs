@@ -1,118 +1,19 @@
 //! Builds values from the parser's events.
 
 use super::outline::{Block, Outline, STAND_IN, Weight};
-use super::{Data, Entry, Span, Value, go_syntax, line_at, scalar};
+use super::syntax_error::NO_BREAK_SPACE;
+use super::{Data, Entry, Span, SyntaxError, Value, go_syntax, scalar};
 use crate::common::limits::{self, Limit};
-use crate::common::{Error, Result};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle};
 use std::collections::HashMap;
 use std::ops::Range;
 
-const NO_BREAK_SPACE: char = '\u{a0}';
 /// No user sees this, since the file is then parsed whole.
 const ANCHOR_IN_OUTLINE: &str = "an anchor may reach across the edge of a block";
 
-/// Why text cannot be read. The cause never quotes the text, which may hold a secret.
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub offset: usize,
-    pub cause: String,
-    /// This tool gave up, where the operator might not.
-    pub is_past_limit: bool,
-    pub(super) is_touching_comment: bool,
-}
-
-impl SyntaxError {
-    pub fn new(offset: usize, cause: impl Into<String>) -> Self {
-        Self {
-            offset,
-            cause: cause.into(),
-            is_past_limit: false,
-            is_touching_comment: false,
-        }
-    }
-
-    /// Makes an error about a limit of this tool's own.
-    pub fn past_limit(offset: usize, cause: impl Into<String>) -> Self {
-        Self {
-            is_past_limit: true,
-            ..Self::new(offset, cause)
-        }
-    }
-
-    pub fn in_file(&self, path: &str, text: &str) -> Error {
-        let line = line_at(text, self.offset);
-        let error = Error::at(format!("{path}:{line}"), self.cause.as_str());
-        // The parser may notice only on the next line.
-        match text
-            .lines()
-            .zip(1..)
-            .skip(line.saturating_sub(2))
-            .take(2)
-            .find(|(text, _)| text.contains(NO_BREAK_SPACE))
-        {
-            Some((_, line)) => error.help(format!(
-                "line {line} has a no-break space, as text from a web page may; retype it"
-            )),
-            None => error,
-        }
-    }
-}
-
-/// The documents of a file that a person or `oc` wrote: a YAML stream, or JSON values one after another.
-/// Unlike the operator, this refuses a repeated key, which usually means two files were joined without `---`.
-pub fn read_stream(text: &str, path: &str) -> Result<Vec<Value>> {
-    let mut builder = Builder::new(text, limits::DUMP_VALUES);
-    let (json, fault) = json_values(text);
-    let whole = 0..text.len();
-    let parts = if fault.is_none() && text.trim_start().starts_with('{') {
-        json
-    } else {
-        vec![whole]
-    };
-    let mut documents = Vec::new();
-    for part in parts {
-        let mut events = builder.start(part, Dialect::Standard);
-        while let Some(document) = builder
-            .document(&mut events)
-            .map_err(|fault| fault.in_file(path, text))?
-        {
-            documents.push(document);
-        }
-    }
-    documents.retain(|document| !document.is_null());
-    Ok(documents)
-}
-
-/// Where each of the leading JSON values lies, and why there are no more.
-pub fn json_values(text: &str) -> (Vec<Range<usize>>, Option<SyntaxError>) {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
-    let mut ranges = Vec::new();
-    loop {
-        let start = text.len()
-            - text[stream.byte_offset()..]
-                .trim_start_matches([' ', '\t', '\r', '\n'])
-                .len();
-        match stream.next() {
-            None => return (ranges, None),
-            Some(Ok(_)) => ranges.push(start..stream.byte_offset()),
-            Some(Err(error)) => {
-                let offset = text
-                    .split_inclusive('\n')
-                    .take(error.line().saturating_sub(1))
-                    .map(str::len)
-                    .sum();
-                let cause = format!(
-                    "text that starts with `{{` is read as JSON, and this is not JSON: {error}"
-                );
-                return (ranges, Some(SyntaxError::new(offset, cause)));
-            }
-        }
-    }
-}
-
 type Events<'a> = Parser<'a, StrInput<'a>>;
 
+/// A dialect says by whose rules a text is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     /// A manifest in YAML.
@@ -123,6 +24,7 @@ pub enum Dialect {
     Standard,
 }
 
+/// A builder turns the parser's events into values, and counts them against the limits.
 pub struct Builder<'t> {
     text: &'t str,
     most_values: Limit,
@@ -162,6 +64,7 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// Makes a builder that puts each block of an outline back in place of its stand-in.
     pub fn of_outline(outline: &'t Outline) -> Self {
         Self {
             outline: Some(outline),
@@ -186,19 +89,22 @@ impl<'t> Builder<'t> {
         })
     }
 
-    /// False if a stand-in was not met as a value, as when it lies inside a string.
+    /// Says whether every stand-in was met as a value. One that lies inside a string is not.
     pub fn is_whole(&self) -> bool {
         self.outline
             .is_none_or(|outline| self.cuts_restored == outline.cuts.len())
     }
 
+    /// Returns where a span of the parsed text is in its file.
     pub fn place(&self, span: Span) -> Span {
         self.outline
             .map_or(span, |outline| outline.uncut_span(span))
     }
 
+    /// Starts to parse one part of the text.
     pub fn start(&mut self, part: Range<usize>, dialect: Dialect) -> Events<'t> {
-        (self.base, self.dialect) = (part.start, dialect);
+        self.base = part.start;
+        self.dialect = dialect;
         let options = granit_parser::options! {
             bom_inside_document_as_content: true,
             block_scalar_eof_without_line_feed: true,
@@ -209,7 +115,7 @@ impl<'t> Builder<'t> {
         Parser::new_from_str_with_options(&self.text[part], options)
     }
 
-    /// The next document. Nothing after its last value is read, as in Go.
+    /// Returns the next document. Nothing after its last value is read, as in Go.
     pub fn document(&mut self, events: &mut Events<'_>) -> Result<Option<Value>, SyntaxError> {
         self.anchors.clear();
         loop {
@@ -265,6 +171,7 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// Builds the value that starts with `event`, which may be a key.
     fn node(
         &mut self,
         events: &mut Events<'_>,
@@ -350,6 +257,7 @@ impl<'t> Builder<'t> {
         })
     }
 
+    /// Returns the block whose stand-in is here, if it is the next one that is due.
     fn cut_at(&mut self, span: Span) -> Option<&'t Block> {
         let cut = self.outline?.cuts.get(self.cuts_restored)?;
         if self.in_flow || cut.at != span.range().start {
@@ -359,15 +267,18 @@ impl<'t> Builder<'t> {
         Some(&cut.block)
     }
 
+    /// Fails if go-yaml has an objection, and the text is a manifest in YAML.
     fn refuse(
         &self,
         span: Span,
         objection: impl FnOnce(&str) -> Option<&'static str>,
     ) -> Result<(), SyntaxError> {
-        (self.dialect == Dialect::Go)
-            .then(|| objection(self.text))
-            .flatten()
-            .map_or(Ok(()), |cause| Err(at(span, cause)))
+        if self.dialect == Dialect::Go
+            && let Some(cause) = objection(self.text)
+        {
+            return Err(at(span, cause));
+        }
+        Ok(())
     }
 
     fn check_limits(&self, span: Span) -> Result<(), SyntaxError> {

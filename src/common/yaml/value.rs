@@ -1,13 +1,12 @@
 //! The value type of manifests, live objects and merge results.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
-use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-/// Byte offsets into the text that a value came from; empty if it came from none.
+/// A span is a range of bytes in the text that a value came from. It is empty if the value came
+/// from none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     start: u32,
@@ -46,18 +45,20 @@ impl Span {
     }
 }
 
-/// The number, from 1, of the line that holds a byte.
+/// Returns the number, from 1, of the line that holds a byte.
 pub fn line_at(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
 }
 
-/// Cheap to clone, and equal to another whatever the spans and the order of keys.
+/// A value is parsed YAML or JSON. It is cheap to clone, and equal to another whatever their spans
+/// and the order of their keys.
 #[derive(Clone, Debug, Default)]
 pub struct Value {
     pub data: Data,
     pub span: Span,
 }
 
+/// This is what a value holds, without its span.
 #[derive(Clone, Debug, Default)]
 pub enum Data {
     #[default]
@@ -71,6 +72,7 @@ pub enum Data {
     Map(Arc<[Entry]>),
 }
 
+/// An entry is one key of a map, with its value.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: SmolStr,
@@ -98,10 +100,12 @@ impl Data {
 }
 
 impl Value {
+    /// Makes a list.
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
         Data::List(items.into_iter().collect()).into()
     }
 
+    /// Makes a map, in which the last of a repeated key wins.
     pub fn map<K: Into<SmolStr>>(pairs: impl IntoIterator<Item = (K, Self)>) -> Self {
         let entry = |(key, value): (K, Self)| Entry {
             key: key.into(),
@@ -111,6 +115,7 @@ impl Value {
         Data::map_of(&mut pairs.into_iter().map(entry).collect(), 0).into()
     }
 
+    /// Returns the entry for a key, if this is a map that has it.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         const FEW: usize = 16;
         let entries = self.entries();
@@ -124,20 +129,23 @@ impl Value {
             .map(|found| &entries[found])
     }
 
+    /// Returns the value for a key, if this is a map that has it.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entry(key).map(|entry| &entry.value)
     }
 
-    /// The value under a path of keys such as `spec.template`, or null.
+    /// Returns the value under a path of keys such as `spec.template`, or null.
     pub fn at(&self, path: &str) -> &Self {
-        let (mut value, mut start) = (self, 0);
+        let mut value = self;
+        let mut start = 0;
         for end in memchr::memchr_iter(b'.', path.as_bytes()) {
-            (value, start) = (&value[&path[start..end]], end + 1);
+            value = &value[&path[start..end]];
+            start = end + 1;
         }
         &value[&path[start..]]
     }
 
-    /// The entries of a map; none for anything else.
+    /// Returns the entries of a map, and none for anything else.
     pub fn entries(&self) -> &[Entry] {
         if let Data::Map(entries) = &self.data {
             entries
@@ -146,7 +154,7 @@ impl Value {
         }
     }
 
-    /// The items of a list; none for anything else.
+    /// Returns the items of a list, and none for anything else.
     pub fn items(&self) -> &[Self] {
         if let Data::List(items) = &self.data {
             items
@@ -155,7 +163,7 @@ impl Value {
         }
     }
 
-    /// The list item whose `key` has this text, or null.
+    /// Returns the list item whose `key` has this text, or null.
     pub fn find(&self, key: &str, text: &str) -> &Self {
         self.items()
             .iter()
@@ -163,11 +171,12 @@ impl Value {
             .unwrap_or(&NULL)
     }
 
-    /// The strings in a list.
+    /// Returns the strings in a list.
     pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
         self.items().iter().filter_map(Self::as_str)
     }
 
+    /// Returns the string, if this is one.
     pub fn as_str(&self) -> Option<&str> {
         if let Data::Text(text) = &self.data {
             Some(text)
@@ -176,15 +185,17 @@ impl Value {
         }
     }
 
-    /// Empty for anything but a string, as in Go's accessors.
+    /// Returns the string, or the empty string for anything else, as Go's accessors do.
     pub fn text(&self) -> &str {
         self.as_str().unwrap_or_default()
     }
 
+    /// Returns the string, if this is one and it is not empty.
     pub fn non_empty_text(&self) -> Option<&str> {
         self.as_str().filter(|text| !text.is_empty())
     }
 
+    /// Returns the integer, if this is one.
     pub fn as_int(&self) -> Option<i64> {
         if let Data::Int(number) = self.data {
             Some(number)
@@ -193,6 +204,7 @@ impl Value {
         }
     }
 
+    /// Says whether this is the boolean `true`. The string "true" is not.
     pub fn is_true(&self) -> bool {
         matches!(self.data, Data::Bool(true))
     }
@@ -205,7 +217,7 @@ impl Value {
         matches!(self.data, Data::Map(_))
     }
 
-    /// Whether the two are one map in memory, and so equal.
+    /// Says whether the two are one map in memory, and so equal.
     pub fn is_same_map(&self, other: &Self) -> bool {
         matches!((&self.data, &other.data), (Data::Map(a), Data::Map(b)) if Arc::ptr_eq(a, b))
     }
@@ -222,100 +234,6 @@ impl Value {
             Data::List(items) => items.is_empty(),
             Data::Map(entries) => entries.is_empty(),
             Data::Bool(_) | Data::Int(_) | Data::Float(_) => false,
-        }
-    }
-
-    /// This map with `key` set, or removed if `value` is null.
-    pub fn with(&self, key: &str, value: Self) -> Self {
-        if value.is_null() && self.get(key).is_none() {
-            return self.clone();
-        }
-        let mut entries: Vec<Entry> = self
-            .entries()
-            .iter()
-            .filter(|entry| entry.key != key)
-            .cloned()
-            .collect();
-        if !value.is_null() {
-            let place = entries.partition_point(|entry| entry.key.as_str() < key);
-            entries.insert(
-                place,
-                Entry {
-                    key: key.into(),
-                    key_span: Span::default(),
-                    value,
-                },
-            );
-        }
-        Self {
-            data: Data::Map(entries.into()),
-            span: self.span,
-        }
-    }
-
-    /// This map with each of `pairs` set, in one pass.
-    pub fn with_all<'a>(&'a self, pairs: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::map(self.pairs().chain(pairs))
-    }
-
-    pub fn pairs(&self) -> impl Iterator<Item = (&str, Self)> {
-        self.entries()
-            .iter()
-            .map(|entry| (entry.key.as_str(), entry.value.clone()))
-    }
-
-    /// As [`Self::with`], under a path of keys. A key with `[]` after it stands for each item of that list.
-    pub fn edit(&self, path: &str, change: &dyn Fn(&Self) -> Self) -> Self {
-        let (step, rest) = path.split_once('.').unwrap_or((path, ""));
-        let below = |value: &Self| {
-            if rest.is_empty() {
-                change(value)
-            } else {
-                value.edit(rest, change)
-            }
-        };
-        match step.strip_suffix("[]") {
-            Some(key) if self[key].is_list() => {
-                self.with(key, Self::list(self[key].items().iter().map(below)))
-            }
-            Some(_) => self.clone(),
-            None => self.with(step, below(&self[step])),
-        }
-    }
-
-    pub fn set(&self, path: &str, value: &Self) -> Self {
-        self.edit(path, &|_| value.clone())
-    }
-
-    /// This map with each value replaced, or dropped where `change` gives none.
-    pub fn filter_map(&self, mut change: impl FnMut(&str, &Self) -> Option<Self>) -> Self {
-        let Data::Map(entries) = &self.data else {
-            return self.clone();
-        };
-        let changed = |old: &Entry| {
-            Some(Entry {
-                value: change(&old.key, &old.value)?,
-                key: old.key.clone(),
-                ..*old
-            })
-        };
-        Self {
-            data: Data::Map(entries.iter().filter_map(changed).collect()),
-            span: self.span,
-        }
-    }
-
-    /// This value with every string in it rewritten.
-    pub fn map_texts(&self, change: &dyn Fn(&str) -> Cow<'_, str>) -> Self {
-        match &self.data {
-            Data::Text(text) => match change(text) {
-                Cow::Borrowed(same) if std::ptr::eq(same, text.as_str()) => {
-                    self.data.clone().into()
-                }
-                changed => (&*changed).into(),
-            },
-            Data::List(items) => Self::list(items.iter().map(|item| item.map_texts(change))),
-            _ => self.filter_map(|_, value| Some(value.map_texts(change))),
         }
     }
 }
@@ -337,16 +255,19 @@ impl PartialEq for Value {
             (Data::Float(a), Data::Float(b)) => a.to_bits() == b.to_bits(),
             (Data::Text(a), Data::Text(b)) => a == b,
             (Data::List(a), Data::List(b)) => Arc::ptr_eq(a, b) || a == b,
-            (Data::Map(a), Data::Map(b)) => {
-                let same = |(a, b): (&Entry, &Entry)| a.key == b.key && a.value == b.value;
-                Arc::ptr_eq(a, b) || (a.len() == b.len() && a.iter().zip(b.iter()).all(same))
-            }
+            (Data::Map(a), Data::Map(b)) => Arc::ptr_eq(a, b) || a == b,
             _ => false,
         }
     }
 }
 
 impl Eq for Value {}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && self.value == other.value
+    }
+}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -382,69 +303,5 @@ impl From<&str> for Value {
 impl From<i64> for Value {
     fn from(number: i64) -> Self {
         Data::Int(number).into()
-    }
-}
-
-impl From<serde_json::Value> for Value {
-    fn from(json: serde_json::Value) -> Self {
-        use serde_json::Value as Json;
-        match json {
-            Json::Null => Self::default(),
-            Json::Bool(flag) => Data::Bool(flag).into(),
-            Json::Number(number) => number
-                .as_i64()
-                .map_or_else(
-                    || Data::Float(number.as_f64().unwrap_or_default()),
-                    Data::Int,
-                )
-                .into(),
-            Json::String(text) => text.as_str().into(),
-            Json::Array(items) => Self::list(items.into_iter().map(Self::from)),
-            Json::Object(pairs) => {
-                Self::map(pairs.into_iter().map(|(key, value)| (key, value.into())))
-            }
-        }
-    }
-}
-
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.data {
-            Data::Null => serializer.serialize_unit(),
-            Data::Bool(flag) => serializer.serialize_bool(*flag),
-            Data::Int(number) => serializer.serialize_i64(*number),
-            Data::Float(number) => serializer.serialize_f64(*number),
-            Data::Text(text) => serializer.serialize_str(text),
-            Data::List(items) => serializer.collect_seq(items.iter()),
-            Data::Map(entries) => {
-                serializer.collect_map(entries.iter().map(|entry| (&*entry.key, &entry.value)))
-            }
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_json::Value::deserialize(deserializer).map(Self::from)
-    }
-}
-
-impl schemars::JsonSchema for Value {
-    fn schema_name() -> Cow<'static, str> {
-        "AnyValue".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        true.into()
-    }
-}
-
-/// A string as it is, anything else as compact JSON.
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.as_str() {
-            Some(text) => f.write_str(text),
-            None => f.write_str(&serde_json::to_string(self).map_err(|_| std::fmt::Error)?),
-        }
     }
 }
