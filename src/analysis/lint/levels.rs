@@ -19,9 +19,11 @@ pub struct DescribedCluster<'a> {
 }
 
 impl<'a> DescribedCluster<'a> {
-    /// Returns nothing if the cluster's capabilities were not given, since it then stands for all.
+    /// Returns nothing if neither its capabilities nor its platform is known, since it then stands
+    /// for all clusters.
     pub fn new(cluster: &'a Cluster, leg: &'a Leg, scope: &'a Scope) -> Option<Self> {
-        cluster.is_described.then_some(Self {
+        let is_known = cluster.is_described || cluster.platform.is_some();
+        is_known.then_some(Self {
             cluster,
             leg,
             scope,
@@ -44,6 +46,34 @@ impl<'a> DescribedCluster<'a> {
         });
         here.map(|affected| affected.level).max()
     }
+
+    /// Where only its platform is known, the cluster stands for all others on that platform.
+    fn reported_level_of(&self, finding: &Finding) -> Option<Level> {
+        if self.is_for_another_platform(finding) {
+            None
+        } else if self.cluster.is_described {
+            self.level_of(finding)
+        } else {
+            Some(finding.level)
+        }
+    }
+
+    fn is_for_another_platform(&self, finding: &Finding) -> bool {
+        let Some(id) = &finding.id else { return false };
+        // A capability is turned on by any manifest that needs it, on every platform.
+        if finding.rule.effect == Effect::EnablesCapability {
+            return false;
+        }
+        let transition = &self.leg.transition;
+        let mut manifests = transition
+            .after
+            .reading
+            .with_id(id)
+            .chain(transition.before.reading.with_id(id));
+        manifests
+            .next()
+            .is_some_and(|manifest| self.cluster.is_for_another_platform(manifest))
+    }
 }
 
 /// These are all the things that bear on the level of one finding, besides its rule.
@@ -65,7 +95,7 @@ pub fn levelled(finding: &Finding, circumstances: &Circumstances<'_>) -> Finding
         None => finding.level.min(circumstances.novelty.highest_level()),
     };
     if let Some(cluster) = circumstances.cluster {
-        match cluster.level_of(finding) {
+        match cluster.reported_level_of(finding) {
             Some(here) if here == finding.level => {}
             Some(milder) => levelled.level = levelled.level.min(milder),
             None => {

@@ -11,6 +11,7 @@ mod definition;
 mod field;
 mod formats;
 mod kinds;
+mod known_paths;
 mod metadata;
 mod names;
 mod pattern;
@@ -20,6 +21,7 @@ mod types;
 mod verdict;
 
 pub use definition::has_field;
+pub use known_paths::can_have;
 pub use verdict::{Cause, Correction, Refusal, Suggestion, UnknownField, Verdict};
 
 use crate::common::yaml::Value;

@@ -2,6 +2,7 @@
 
 use crate::common::yaml::{FieldPath, Value};
 use crate::input::payload::{Location, Manifest};
+use crate::model::api_server;
 
 /// A field is a value inside a manifest, or the place where one would be. It knows its path, so a
 /// finding can point at it and a fix can edit it.
@@ -36,6 +37,12 @@ impl<'a> Field<'a> {
     pub(super) fn at(&self, keys: &str) -> Self {
         let mut path = self.path.clone();
         path.0.extend(FieldPath::of(keys).0);
+        // The keys come from our own code, where a misspelt one would only ever read as absent.
+        debug_assert!(
+            api_server::can_have(&self.manifest.object, &path),
+            "{} has no field {path}",
+            self.manifest.id.kind
+        );
         Self {
             manifest: self.manifest,
             path,

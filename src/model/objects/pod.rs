@@ -42,8 +42,8 @@ impl<'a> View<'a> for Pod<'a> {
 }
 
 impl<'a> Pod<'a> {
-    /// Returns the template's `spec`. A rule that needs a field with no method here adds one.
-    fn spec(&self, keys: &str) -> Field<'a> {
+    /// Returns a field of the pod's `spec`, under a path of keys such as `securityContext.runAsUser`.
+    pub fn spec(&self, keys: &str) -> Field<'a> {
         self.template.key("spec").at(keys)
     }
 
@@ -117,13 +117,13 @@ impl<'a> Pod<'a> {
     pub fn environment_sources(&self) -> Vec<Reference<'a>> {
         let mut references = Vec::new();
         for container in self.containers() {
-            for variable in container.field.key("env").items() {
+            for variable in container.field("env").items() {
                 references.extend(
                     self.source(kind::CONFIG_MAP, variable.at("valueFrom.configMapKeyRef")),
                 );
                 references.extend(self.source(kind::SECRET, variable.at("valueFrom.secretKeyRef")));
             }
-            for source in container.field.key("envFrom").items() {
+            for source in container.field("envFrom").items() {
                 references.extend(self.source(kind::CONFIG_MAP, source.key("configMapRef")));
                 references.extend(self.source(kind::SECRET, source.key("secretRef")));
             }
@@ -164,25 +164,30 @@ fn asks_for_control_plane(term: &Value) -> bool {
 }
 
 impl<'a> Container<'a> {
+    /// Returns a field of the container, under a path of keys such as `securityContext.privileged`.
+    pub fn field(&self, keys: &str) -> Field<'a> {
+        self.field.at(keys)
+    }
+
     pub fn name(&self) -> Field<'a> {
-        self.field.key("name")
+        self.field("name")
     }
 
     pub fn image(&self) -> Field<'a> {
-        self.field.key("image")
+        self.field("image")
     }
 
     pub fn termination_message_policy(&self) -> Field<'a> {
-        self.field.key("terminationMessagePolicy")
+        self.field("terminationMessagePolicy")
     }
 
     /// Returns the request for one resource, such as `cpu`.
     pub fn request(&self, resource: &str) -> Field<'a> {
-        self.field.at("resources.requests").key(resource)
+        self.field("resources.requests").key(resource)
     }
 
     /// Returns a field for each resource that has a limit.
     pub fn limits(&self) -> Vec<Field<'a>> {
-        self.field.at("resources.limits").entries()
+        self.field("resources.limits").entries()
     }
 }

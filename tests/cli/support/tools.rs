@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-/// Set in CI, where only what is not the project's to ship or install may be left out.
+/// This is set in CI, where a test that lacks its program or its data fails.
 const REQUIRED: &str = "CVOSIM_TEST_EVERYTHING";
 const REAL_PAYLOADS: &str = "CVOSIM_TEST_REAL_PAYLOADS";
 
 fn left_out(missing: &str, why: &str) {
     assert!(
-        missing == REAL_PAYLOADS || std::env::var_os(REQUIRED).is_none(),
+        std::env::var_os(REQUIRED).is_none(),
         "{REQUIRED} is set, and {missing} {why}"
     );
     // Written past the harness, which hides what a passing test prints.

@@ -8,6 +8,7 @@ mod ignored_change;
 pub mod implicit_capability;
 mod orphaned_resource;
 mod refused_update;
+mod skipped_minor;
 mod stale_key;
 mod template_field;
 mod tombstone_coverage;
@@ -25,5 +26,6 @@ pub static RULES: &[&Rule] = &[
     &unreadable_target::RULE,
     &capability_without_manifest::RULE,
     &refused_update::RULE,
+    &skipped_minor::RULE,
     &unlisted_source::RULE,
 ];
