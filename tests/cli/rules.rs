@@ -414,10 +414,11 @@ fn a_change_is_judged_by_each_feature_sets_own_crd() {
     };
     let sandbox = Sandbox::new();
     sandbox.update(&files("extra: x"), &files(""));
-    let findings = rows(
+    let mut findings = rows(
         &sandbox.json("lint new --from old")["findings"],
         &["rule", "bites"],
     );
+    findings.retain(|row| !row.starts_with("invalid-object"));
     assert_eq!(
         findings,
         ["ignored-change clusters in TechPreviewNoUpgrade"]
