@@ -6,7 +6,7 @@ use crate::common::{Error, Failure, Result, files, limits, words};
 use crate::input::cluster::{self, Description, Flags};
 use crate::input::payload::{self, Payload, Request};
 use crate::input::source::dump::Input;
-use crate::input::source::{self, OnProgress, Progress};
+use crate::input::source::{self, Access, OnProgress, Progress};
 use crate::model::cvo::{Hop, Journey};
 use crate::render::{self, Look, Report};
 use std::io::{self, Read, Write};
@@ -141,16 +141,18 @@ impl<'a> Context<'a> {
     ) -> Result<Vec<Arc<Payload>>> {
         let requests = Request::path(names, subject.overlays()?);
         for request in &requests {
-            if let Some(pull_spec) = source::expansion(&request.given, &subject.access())? {
-                self.say(
-                    Level::Note,
-                    &format!("{} is {pull_spec}", request.given),
-                    &[],
-                );
-            }
+            self.say_pull_spec(&request.given, &subject.access())?;
         }
         self.payloads = payload::open(&requests, &subject.access(), self.on_progress())?;
         Ok(self.payloads.clone())
+    }
+
+    /// Tells the user which image a bare version stands for.
+    pub fn say_pull_spec(&mut self, given: &str, access: &Access) -> Result<()> {
+        if let Some(pull_spec) = source::expansion(given, access)? {
+            self.say(Level::Note, &format!("{given} is {pull_spec}"), &[]);
+        }
+        Ok(())
     }
 
     pub fn journey(

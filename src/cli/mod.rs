@@ -13,6 +13,7 @@ mod image_flags;
 mod lint;
 mod options;
 mod plan;
+mod pr;
 mod reference;
 mod suppress;
 mod test;
@@ -52,6 +53,7 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Diff(diff::Arguments),
+    Pr(pr::Arguments),
     Explain(explain::Arguments),
     Plan(plan::Arguments),
     Exposure(exposure::Arguments),
@@ -71,6 +73,7 @@ impl Command {
     fn run(self, context: &mut Context<'_>) -> Result<Exit> {
         match self {
             Self::Diff(arguments) => arguments.run(context),
+            Self::Pr(arguments) => arguments.run(context),
             Self::Explain(arguments) => arguments.run(context),
             Self::Plan(arguments) => arguments.run(context),
             Self::Exposure(arguments) => arguments.run(context),

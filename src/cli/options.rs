@@ -79,6 +79,16 @@ impl ConfigFlag {
             .unwrap_or(Path::new(policy::DEFAULT_PATH))
     }
 
+    /// Reads the named file, or else the one in the root of a working tree, or else the one here.
+    pub fn read_in(&self, root: Option<&Path>) -> Result<LintPolicy> {
+        let in_root = root.map(|root| root.join(policy::DEFAULT_PATH));
+        match in_root.filter(|path| self.config.is_none() && path.exists()) {
+            Some(path) => LintPolicy::read(&path),
+            None => self.read(),
+        }
+    }
+
+    /// Reads the named file, or else the one in the current folder, if there is one.
     pub fn read(&self) -> Result<LintPolicy> {
         if self.config.is_some() || self.path().exists() {
             LintPolicy::read(self.path())

@@ -21,6 +21,7 @@ pub struct Schema {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum SchemaName {
     Diff,
+    Pr,
     Explain,
     Plan,
     Exposure,
@@ -43,6 +44,7 @@ impl Schema {
         .map(SchemaSettings::into_generator);
         context.write(render::json(&match self.name {
             SchemaName::Diff => written.into_root_schema_for::<command::diff::DiffReport>(),
+            SchemaName::Pr => written.into_root_schema_for::<command::pr::PrReport>(),
             SchemaName::Explain => {
                 written.into_root_schema_for::<command::explain::ExplainReport>()
             }

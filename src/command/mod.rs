@@ -9,6 +9,7 @@ pub mod extract;
 pub mod fleet;
 pub mod lint;
 pub mod plan;
+pub mod pr;
 pub mod scenario;
 pub mod test;
 pub mod webhooks;

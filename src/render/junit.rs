@@ -1,3 +1,5 @@
+//! JUnit XML, which Prow and most other CI systems show as a list of tests.
+
 use crate::analysis::lint::{Finding, Level};
 use crate::command::Head;
 use crate::command::test::TestReport;
@@ -5,87 +7,83 @@ use crate::common::words::{joined, printable};
 use crate::common::{Error, Result};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-/// `failure` is a message and the lines under it.
-fn case(class: &str, name: &str, failure: Option<(&str, Vec<String>)>) -> TestCase {
-    let status = failure.map_or_else(TestCaseStatus::success, |(message, lines)| {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status
-            .set_message(&*printable(message))
-            .set_description(joined(lines.iter().map(|line| printable(line)), "\n"));
-        status
-    });
+/// Returns a case for each scenario.
+pub fn scenarios(report: &TestReport) -> Result<String> {
+    let mut cases = Vec::new();
+    for scenario in &report.scenarios {
+        let mut lines = vec![scenario.path.clone()];
+        for failure in &scenario.failures {
+            lines.push(failure.message.clone());
+            lines.extend(failure.difference.iter().cloned());
+        }
+        let status = match scenario.failures.first() {
+            Some(first) => failed(&first.message, &lines),
+            None => TestCaseStatus::success(),
+        };
+        cases.push(case("cvosim.scenario", &scenario.name, status));
+    }
+    document(&report.head, cases)
+}
+
+/// Returns a case for each finding, which fails for an error, after one that always passes.
+pub fn findings(head: &Head, findings: &[Finding]) -> Result<String> {
+    let mut cases = vec![case(
+        "cvosim",
+        "the payloads load",
+        TestCaseStatus::success(),
+    )];
+    cases.extend(findings.iter().map(finding_case));
+    document(head, cases)
+}
+
+fn finding_case(finding: &Finding) -> TestCase {
+    let mut name = vec![finding.rule.name.to_owned()];
+    name.extend(finding.id.as_ref().map(ToString::to_string));
+    name.push(finding.about.clone());
+    name.extend(finding.hop.clone());
+    let mut lines = vec![finding.message.clone()];
+    // A finding about several resources has them as its items.
+    if finding.id.is_none() {
+        lines.extend(finding.items.iter().cloned());
+    }
+    lines.extend([finding.place.to_string(), finding.fix.clone()]);
+    let status = match finding.level {
+        Level::Error => failed(&finding.message, &lines),
+        Level::Warning | Level::Note => TestCaseStatus::success(),
+    };
+    let mut case = case(
+        &format!("cvosim.{}", finding.rule),
+        name.join(" ").trim(),
+        status,
+    );
+    case.set_system_out(format!("{}: {}", finding.level, text(&lines)));
+    case
+}
+
+fn case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
     let mut case = TestCase::new(&*printable(name), status);
     case.set_classname(class);
     case
 }
 
-fn document(head: &Head, cases: impl IntoIterator<Item = TestCase>) -> Result<String> {
-    let (mut report, mut suite) = (
-        Report::new("cvosim"),
-        TestSuite::new(format!("cvosim {}", head.command)),
-    );
+fn failed(message: &str, lines: &[String]) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status
+        .set_message(&*printable(message))
+        .set_description(text(lines));
+    status
+}
+
+fn text(lines: &[String]) -> String {
+    joined(lines.iter().map(|line| printable(line)), "\n")
+}
+
+fn document(head: &Head, cases: Vec<TestCase>) -> Result<String> {
+    let mut suite = TestSuite::new(format!("cvosim {}", head.command));
     suite.add_test_cases(cases);
+    let mut report = Report::new("cvosim");
+    report.add_test_suite(suite);
     report
-        .add_test_suite(suite)
         .to_string()
         .map_err(|cause| Error::at("JUnit", cause))
-}
-
-pub fn scenarios(report: &TestReport) -> Result<String> {
-    let cases = report.scenarios.iter().map(|scenario| {
-        let details = scenario
-            .failures
-            .iter()
-            .flat_map(|failure| [&failure.message].into_iter().chain(&failure.difference));
-        let lines = [&scenario.path]
-            .into_iter()
-            .chain(details)
-            .cloned()
-            .collect();
-        case(
-            "cvosim.scenario",
-            &scenario.name,
-            scenario
-                .failures
-                .first()
-                .map(|first| (first.message.as_str(), lines)),
-        )
-    });
-    document(&report.head, cases)
-}
-
-/// A case for each finding, which fails for an error, and one that always ran.
-pub fn findings(head: &Head, findings: &[Finding]) -> Result<String> {
-    let cases = findings.iter().map(|finding| {
-        let subject = finding
-            .id
-            .iter()
-            .map(ToString::to_string)
-            .chain([finding.about.clone()])
-            .chain(finding.hop.clone());
-        let lines = vec![
-            finding.message.clone(),
-            finding.place.to_string(),
-            finding.fix.clone(),
-        ];
-        let failure =
-            (finding.level == Level::Error).then(|| (finding.message.as_str(), lines.clone()));
-        let mut case = case(
-            &format!("cvosim.{}", finding.rule),
-            format!("{} {}", finding.rule, joined(subject, " ")).trim(),
-            failure,
-        );
-        case.set_system_out(format!(
-            "{}: {}",
-            finding.level,
-            joined(lines.iter().map(|line| printable(line)), "\n")
-        ));
-        case
-    });
-    document(
-        head,
-        [case("cvosim", "the payloads load", None)]
-            .into_iter()
-            .chain(cases),
-    )
 }

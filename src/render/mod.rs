@@ -1,10 +1,15 @@
-//! A report to text, JSON, Markdown, HTML, SARIF, JUnit, DOT or Mermaid. Nothing is decided here.
+//! A report to text, JSON, Markdown, HTML, SARIF, JUnit, GitHub's annotations, DOT or Mermaid.
+//! Nothing is decided here.
 
+mod github;
 mod graph;
 mod html;
 mod junit;
 mod markdown;
+mod markdown_diff;
 mod phrases;
+mod pr_phrases;
+mod reports;
 mod sarif;
 mod text;
 
@@ -12,18 +17,10 @@ pub use text::{Look, diagnostic};
 
 use crate::analysis::lint::{Finding, Level};
 use crate::command::Head;
-use crate::command::diff::DiffReport;
-use crate::command::drift::DriftReport;
-use crate::command::explain::ExplainReport;
-use crate::command::exposure::ExposuresReport;
-use crate::command::extract::ExtractReport;
-use crate::command::lint::LintReport;
-use crate::command::plan::PlanReport;
-use crate::command::test::TestReport;
-use crate::command::webhooks::WebhooksReport;
 use crate::common::{Error, Result, words};
 use text::Page;
 
+/// A format is one of the shapes in which a report can be printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Text,
@@ -32,12 +29,13 @@ pub enum Format {
     Html,
     Sarif,
     Junit,
+    Github,
     Dot,
     Mermaid,
 }
 
 impl Format {
-    /// The name that `--output` takes.
+    /// Returns the name that `--output` takes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -46,160 +44,73 @@ impl Format {
             Self::Html => "html",
             Self::Sarif => "sarif",
             Self::Junit => "junit",
+            Self::Github => "github",
             Self::Dot => "dot",
             Self::Mermaid => "mermaid",
         }
     }
 }
 
+/// A report is a command's answer, which can be printed in several formats.
 pub trait Report: serde::Serialize + Sized {
-    /// Besides text and JSON.
+    /// These are the formats that it has besides text and JSON.
     const FORMATS: &[Format] = &[];
 
+    /// Returns what every report starts with.
     fn head(&self) -> &Head;
 
+    /// Writes the text that follows the verdict.
     fn text(&self, page: &mut Page);
 
+    /// Returns the findings that it shows.
     fn findings(&self) -> &[Finding] {
         &[]
     }
 
-    /// What `--fail-on` is compared with.
+    /// Returns the level that `--fail-on` is compared with.
     fn worst(&self) -> Option<Level> {
         self.findings().iter().map(|finding| finding.level).max()
     }
 
-    /// One of `FORMATS`. Those that hold only findings need nothing more of a report.
-    fn other(&self, format: Format) -> Result<String> {
-        findings_as(self, format)
-    }
-
+    /// Returns it in one of its formats. A report overrides this for a format that shows more than
+    /// its findings.
     fn render(&self, format: Format, look: Look) -> Result<String> {
-        match format {
-            Format::Json => json(self),
-            Format::Text => {
-                let mut page = Page::new(look);
-                page.verdict(&self.head().verdict, self.worst());
-                self.text(&mut page);
-                Ok(page.finish())
-            }
-            _ => self.other(format),
-        }
+        standard(self, format, look)
     }
 }
 
+/// Renders the formats that need nothing of a report but what the trait gives.
+fn standard(report: &impl Report, format: Format, look: Look) -> Result<String> {
+    let head = report.head();
+    let findings = report.findings();
+    match format {
+        Format::Text => {
+            let mut page = Page::new(look);
+            page.verdict(&head.verdict, report.worst());
+            report.text(&mut page);
+            Ok(page.finish())
+        }
+        Format::Json => json(report),
+        Format::Markdown => Ok(markdown::findings(head, findings)),
+        Format::Sarif => json(&sarif::log(head, findings, &[])),
+        Format::Junit => junit::findings(head, findings),
+        Format::Github => Ok(github::annotations(head, findings)),
+        Format::Html | Format::Dot | Format::Mermaid => Err(Error::new(format!(
+            "`{}` has no format `{}`",
+            head.command,
+            format.name()
+        ))),
+    }
+}
+
+/// Returns a value as indented JSON that is safe to print on a terminal.
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).map_err(|cause| Error::at("JSON", cause))?;
-    // The library escapes only what JSON requires, and a report may be printed on a terminal.
-    let escaped = |line| words::spelt_out(line, |c| format!("\\u{:04x}", c as u32));
-    Ok(text
-        .lines()
-        .flat_map(|line| [escaped(line), "\n".into()])
-        .collect())
-}
-
-fn findings_as(report: &impl Report, format: Format) -> Result<String> {
-    match format {
-        Format::Sarif => json(&sarif::log(report.head(), report.findings())),
-        Format::Junit => junit::findings(report.head(), report.findings()),
-        _ => Ok(markdown::findings(report.head(), report.findings())),
+    // The library escapes only what JSON requires.
+    let mut safe = String::with_capacity(text.len() + 1);
+    for line in text.lines() {
+        safe += &words::spelt_out(line, |c| format!("\\u{:04x}", u32::from(c)));
+        safe.push('\n');
     }
-}
-
-/// The parts that every report has in the same shape.
-macro_rules! parts {
-    ($text:ident $(, $($findings:ident).+)?) => {
-        fn head(&self) -> &Head {
-            &self.head
-        }
-
-        fn text(&self, page: &mut Page) {
-            text::$text::write(self, page);
-        }
-
-        $(fn findings(&self) -> &[Finding] {
-            &self.$($findings).+
-        })?
-    };
-}
-
-impl Report for DiffReport {
-    const FORMATS: &[Format] = &[Format::Markdown, Format::Html, Format::Sarif, Format::Junit];
-    parts!(diff, findings.shown);
-
-    fn other(&self, format: Format) -> Result<String> {
-        match format {
-            Format::Markdown => Ok(markdown::diff(self)),
-            Format::Html => html::page(self),
-            _ => findings_as(self, format),
-        }
-    }
-}
-
-impl Report for LintReport {
-    const FORMATS: &[Format] = &[Format::Markdown, Format::Sarif, Format::Junit];
-    parts!(lint, findings.shown);
-}
-
-impl Report for ExposuresReport {
-    const FORMATS: &[Format] = &[Format::Markdown, Format::Sarif];
-    parts!(exposure, findings);
-
-    fn other(&self, format: Format) -> Result<String> {
-        if format == Format::Markdown {
-            Ok(markdown::exposure(self))
-        } else {
-            findings_as(self, format)
-        }
-    }
-}
-
-impl Report for PlanReport {
-    const FORMATS: &[Format] = &[Format::Dot, Format::Mermaid];
-    parts!(plan, findings);
-
-    fn other(&self, format: Format) -> Result<String> {
-        Ok(if format == Format::Dot {
-            graph::dot(self)
-        } else {
-            graph::mermaid(self)
-        })
-    }
-}
-
-impl Report for ExplainReport {
-    parts!(explain);
-}
-
-impl Report for DriftReport {
-    parts!(drift);
-
-    fn worst(&self) -> Option<Level> {
-        Self::worst(self)
-    }
-}
-
-impl Report for WebhooksReport {
-    const FORMATS: &[Format] = &[Format::Sarif];
-    parts!(webhooks, findings);
-}
-
-impl Report for ExtractReport {
-    parts!(extract);
-}
-
-impl Report for TestReport {
-    const FORMATS: &[Format] = &[Format::Junit];
-    parts!(test);
-
-    fn worst(&self) -> Option<Level> {
-        self.scenarios
-            .iter()
-            .any(|scenario| !scenario.passed)
-            .then_some(Level::Error)
-    }
-
-    fn other(&self, _: Format) -> Result<String> {
-        junit::scenarios(self)
-    }
+    Ok(safe)
 }

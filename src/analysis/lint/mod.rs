@@ -9,6 +9,7 @@ mod checks;
 mod dependencies;
 mod fault;
 mod finding;
+pub mod fix;
 mod fold;
 mod levels;
 mod linter;

@@ -9,6 +9,7 @@ mod findings;
 pub mod lint;
 mod page;
 pub mod plan;
+pub mod pr;
 pub mod test;
 pub mod webhooks;
 

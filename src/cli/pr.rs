@@ -1,0 +1,156 @@
+use super::cluster_flags::ClusterFlags;
+use super::image_flags::ImageFlags;
+use super::options::{ConfigFlag, FailOn, Output};
+use super::{Context, Exit};
+use crate::command::pr::{self, FixMode, Payloads, PrReport, Question};
+use crate::common::release::Capabilities;
+use crate::common::{Error, Result};
+use crate::input::payload::UnparsedPayload;
+use crate::input::repository::{Fetching, Job, Repository, Selection};
+use crate::input::source::Access;
+use std::path::PathBuf;
+
+/// Check what a change in an operator's repository does to the payload
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cvosim pr 4.19.0\n  cvosim pr 4.19.0 --fix\n  \
+    cvosim pr payload/ --from 4.18.3 --base HEAD~1 -o markdown"
+)]
+pub struct Arguments {
+    /// A recent payload of the branch: a folder, an archive, a pull spec or a version
+    payload: String,
+    /// Also judge the update from this release
+    #[arg(long)]
+    from: Option<String>,
+    /// A capability that the change introduces, so that no release knows it yet
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    new_capability: Vec<String>,
+    #[command(flatten)]
+    output: Output<PrReport>,
+    #[command(flatten)]
+    fail_on: FailOn,
+    #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
+    repository: RepositoryFlags,
+    #[command(flatten)]
+    fix: FixFlags,
+    #[command(flatten)]
+    cluster: ClusterFlags,
+    #[command(flatten)]
+    images: ImageFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Repository")]
+struct RepositoryFlags {
+    /// The operator's clone, or a folder inside it
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+    /// The commit to compare with (default: where the head left the upstream default branch, or
+    /// the pull request's base in Prow and GitHub Actions)
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// The commit to check (default: the working tree)
+    #[arg(long, value_name = "REV")]
+    head: Option<String>,
+    /// The payload's image that the repository is built into (default: told by its remotes)
+    #[arg(long)]
+    tag: Option<String>,
+    /// A folder, file or wildcard that the image has in /manifests, from the repository's root
+    /// (default: what the Dockerfile copies)
+    #[arg(long, value_name = "PATH")]
+    manifests: Vec<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Fixing")]
+struct FixFlags {
+    /// Edit the working tree, for each finding that has one safe remedy
+    #[arg(long)]
+    fix: bool,
+    /// Also apply the offered patches, which may delete or rename objects on clusters
+    #[arg(long, requires = "fix")]
+    offers: bool,
+    /// Print the patch, and write nothing
+    #[arg(long, requires = "fix")]
+    dry_run: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let access = Access::from(self.images);
+        let fetching = if access.offline {
+            Fetching::Forbidden
+        } else {
+            Fetching::Allowed
+        };
+        let repository = Repository::open(&self.repository.repo, fetching)?;
+        let question = Question {
+            repository: &repository,
+            selection: self.repository.selection()?,
+            job: Job::from_environment(),
+            new_capabilities: capabilities(&self.new_capability),
+            description: context.description(&self.cluster.into())?,
+            policy: self.config.read_in(repository.root())?,
+        };
+        let payloads = Payloads {
+            target: read(&self.payload, &access, context)?,
+            from: self
+                .from
+                .map(|from| read(&from, &access, context))
+                .transpose()?,
+        };
+        let report = match self.fix.mode() {
+            Some(mode) => pr::fix(&question, payloads, mode)?,
+            None => pr::pr(&question, payloads)?,
+        };
+        let exit = context.report(&report, &self.output, self.fail_on.level());
+        // Nobody need wait for its payloads to be freed.
+        rayon::spawn(move || drop(report));
+        exit
+    }
+}
+
+fn read(given: &str, access: &Access, context: &mut Context<'_>) -> Result<UnparsedPayload> {
+    context.say_pull_spec(given, access)?;
+    UnparsedPayload::read(given, access, context.on_progress())
+}
+
+fn capabilities(names: &[String]) -> Capabilities {
+    let names = names.iter().map(|name| name.trim());
+    names
+        .filter(|name| !name.is_empty())
+        .map(Into::into)
+        .collect()
+}
+
+impl RepositoryFlags {
+    fn selection(self) -> Result<Selection> {
+        let tag = self.tag.map(|tag| tag.trim().to_lowercase());
+        if tag
+            .as_ref()
+            .is_some_and(|tag| tag.is_empty() || tag.contains(['/', '\\']))
+        {
+            return Err(Error::at(
+                "--tag",
+                "expected an image's name, as in cluster-dns-operator",
+            ));
+        }
+        Ok(Selection {
+            base: self.base,
+            head: self.head,
+            tag,
+            manifests: self.manifests,
+        })
+    }
+}
+
+impl FixFlags {
+    fn mode(&self) -> Option<FixMode> {
+        self.fix.then_some(FixMode {
+            is_dry_run: self.dry_run,
+            takes_offers: self.offers,
+        })
+    }
+}

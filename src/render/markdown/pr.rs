@@ -1,0 +1,91 @@
+//! The comment for `cvosim pr`.
+
+use super::escape::diff_block;
+use super::{BUDGET, Comment, FOLD_BUDGET, code, prose};
+use crate::analysis::lint::Level;
+use crate::command::pr::{ChangedResource, Patch, PrReport};
+use crate::common::words;
+use crate::render::{phrases, pr_phrases};
+
+const LINES_OF_A_FIELD: usize = 10;
+
+/// Returns the comment.
+pub fn comment(report: &PrReport) -> String {
+    let findings = &report.findings.shown;
+    let mut comment = Comment::new(&report.head, findings);
+    comment.findings(findings, Level::Error, BUDGET);
+    comment.open(
+        "Next steps",
+        pr_phrases::next_steps(report)
+            .iter()
+            .map(|step| bullet(step)),
+    );
+    comment.findings(findings, Level::Warning, FOLD_BUDGET);
+    comment.folded("Patches", FOLD_BUDGET, report.patches.iter().map(patch));
+    comment.findings(findings, Level::Note, FOLD_BUDGET);
+
+    let mut fixed = Vec::new();
+    for finding in &report.fixed {
+        fixed.push(format!(
+            "- **{}**: {}",
+            finding.rule,
+            prose(&finding.message)
+        ));
+    }
+    comment.open("Fixed", fixed);
+    let resources = report.resources.iter().map(resource);
+    comment.folded(
+        &words::count(report.resources.len(), "resource"),
+        2 * FOLD_BUDGET,
+        resources,
+    );
+    let moves = report
+        .moves
+        .iter()
+        .map(|moved| bullet(&pr_phrases::moved(moved)));
+    comment.folded("In another file", FOLD_BUDGET, moves);
+    let compared = [pr_phrases::compared(report)]
+        .into_iter()
+        .chain(phrases::left_out(&report.findings));
+    comment.folded(
+        "What was compared",
+        FOLD_BUDGET,
+        compared.map(|line| bullet(&line)),
+    );
+    comment.finish()
+}
+
+fn bullet(text: &str) -> String {
+    format!("- {}", prose(text))
+}
+
+fn patch(patch: &Patch) -> String {
+    format!(
+        "{}\n\n{}",
+        prose(&pr_phrases::patch(patch)),
+        diff_block(patch.diff.lines())
+    )
+}
+
+fn resource(resource: &ChangedResource) -> String {
+    let mut lines = vec![format!(
+        "**{}** {}",
+        resource.change.name(),
+        code(resource.id.qualified())
+    )];
+    lines.extend(
+        pr_phrases::resource_details(resource)
+            .iter()
+            .map(|line| prose(line)),
+    );
+    let mut fields = Vec::new();
+    for field in &resource.comparison.fields {
+        fields.push(phrases::field(field));
+        fields.extend(phrases::some_lines(field.lines(), LINES_OF_A_FIELD));
+    }
+    if fields.is_empty() {
+        return format!("{}\n", lines.join("<br>"));
+    }
+    let fields = phrases::some_lines(&fields, 6 * LINES_OF_A_FIELD);
+    format!("{}\n\n{}", lines.join("<br>"), diff_block(fields))
+}

@@ -1,0 +1,99 @@
+//! The sentences that the formats of `cvosim pr` share.
+
+use crate::analysis::diff::Move;
+use crate::command::pr::{ChangedResource, Patch, PrReport};
+use crate::common::words;
+
+/// Says which revisions were compared, and how their files were found.
+pub fn compared(report: &PrReport) -> String {
+    let head = match &report.head_commit {
+        Some(commit) => format!("{commit:.12}"),
+        None => "the working tree".into(),
+    };
+    let files = match &report.dockerfile {
+        Some(dockerfile) => format!("the files that {dockerfile} ships"),
+        None => "the files of --manifests".into(),
+    };
+    format!(
+        "Compared {head} with the base {:.12}, in {files}.",
+        report.base_commit
+    )
+}
+
+/// Says what a patch does, and how to apply it.
+pub fn patch(patch: &Patch) -> String {
+    if patch.needs_decision {
+        format!("Offered, since it needs your decision: {}", patch.title)
+    } else {
+        format!("`--fix` will {}", patch.title)
+    }
+}
+
+/// Says what the author can do now, a sentence each.
+pub fn next_steps(report: &PrReport) -> Vec<String> {
+    let mut steps = Vec::new();
+    for name in &report.undeclared_capabilities {
+        steps.push(format!(
+            "If this change introduces the capability `{name}`, declare it with `--new-capability {name}`."
+        ));
+    }
+    let offered = report
+        .patches
+        .iter()
+        .filter(|patch| patch.needs_decision)
+        .count();
+    let safe = report.patches.len() - offered;
+    if safe > 0 {
+        steps.push(format!("`--fix` mends {}.", words::count(safe, "finding")));
+    }
+    if offered > 0 {
+        steps.push(format!(
+            "A patch is offered for {}. If you agree with it, apply it with `--fix --offers`.",
+            words::count(offered, "finding")
+        ));
+    }
+    let mut reasons: Vec<&str> = report
+        .unfixed
+        .iter()
+        .map(|unfixed| unfixed.reason.as_str())
+        .collect();
+    reasons.sort_unstable();
+    reasons.dedup();
+    steps.extend(
+        reasons
+            .iter()
+            .map(|reason| format!("`--fix` leaves a file alone: {reason}.")),
+    );
+    steps
+}
+
+/// Says where a resource's manifests are, which clusters get them, and what deserves a look.
+pub fn resource_details(resource: &ChangedResource) -> Vec<String> {
+    let mut lines = Vec::new();
+    for manifest in &resource.manifests {
+        let change = match manifest.change.name() {
+            _ if resource.manifests.len() == 1 => String::new(),
+            change => format!(" ({change})"),
+        };
+        lines.push(format!(
+            "{}{change}, for {}",
+            manifest.path, manifest.clusters
+        ));
+    }
+    for concern in &resource.comparison.concerns {
+        lines.push(format!("{}: {}", concern.topic.title(), concern.detail));
+    }
+    let descriptions = resource.comparison.routine.descriptions;
+    if descriptions > 0 {
+        lines.push(format!(
+            "{} changed",
+            words::count(descriptions, "description")
+        ));
+    }
+    lines
+}
+
+/// Says which file a resource's manifest left, and which it is in.
+pub fn moved(moved: &Move) -> String {
+    format!("{}: {} → {}", moved.id.qualified(), moved.from, moved.to)
+}
