@@ -1,9 +1,10 @@
 //! The flags that several commands share.
 
+pub use super::policy_flags::ConfigFlag;
+
 use super::cluster_flags::ClusterFlags;
 use super::image_flags::ImageFlags;
 use crate::analysis::lint::Level;
-use crate::analysis::lint::{LintPolicy, policy};
 use crate::common::{Error, Result};
 use crate::input::cluster::Flags;
 use crate::input::source::Access;
@@ -12,7 +13,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Output<R: Report> {
@@ -62,39 +63,6 @@ pub struct FailOn {
 impl FailOn {
     pub fn level(&self) -> Option<Level> {
         Level::WORST_FIRST.get(self.fail_on as usize).copied()
-    }
-}
-
-#[derive(clap::Args)]
-pub struct ConfigFlag {
-    /// Rule levels and suppressions (default: .cvosim.yaml, if it exists)
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-impl ConfigFlag {
-    pub fn path(&self) -> &Path {
-        self.config
-            .as_deref()
-            .unwrap_or(Path::new(policy::DEFAULT_PATH))
-    }
-
-    /// Reads the named file, or else the one in the root of a working tree, or else the one here.
-    pub fn read_in(&self, root: Option<&Path>) -> Result<LintPolicy> {
-        let in_root = root.map(|root| root.join(policy::DEFAULT_PATH));
-        match in_root.filter(|path| self.config.is_none() && path.exists()) {
-            Some(path) => LintPolicy::read(&path),
-            None => self.read(),
-        }
-    }
-
-    /// Reads the named file, or else the one in the current folder, if there is one.
-    pub fn read(&self) -> Result<LintPolicy> {
-        if self.config.is_some() || self.path().exists() {
-            LintPolicy::read(self.path())
-        } else {
-            Ok(LintPolicy::default())
-        }
     }
 }
 

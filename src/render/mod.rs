@@ -9,6 +9,7 @@ mod markdown;
 mod markdown_diff;
 mod phrases;
 mod pr_phrases;
+pub mod preparation;
 mod reports;
 mod sarif;
 mod text;

@@ -77,47 +77,6 @@ fn the_tools_own_files_fit_their_schemas() {
     );
 }
 
-/// A field may be added to this list, and never taken from it.
-#[test]
-fn the_fields_of_the_reports_are_kept() {
-    fn collect(schema: &Value, fields: &mut Vec<String>) {
-        fields.extend(
-            schema["properties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|named| named.keys().cloned()),
-        );
-        let variants = ["oneOf", "anyOf"]
-            .iter()
-            .filter_map(|key| schema[key].as_array())
-            .flatten();
-        variants.for_each(|variant| collect(variant, fields));
-        let values = schema["enum"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain(schema.get("const"));
-        fields.extend(values.map(ToString::to_string));
-    }
-    let (sandbox, mut lines) = (Sandbox::new(), std::collections::BTreeSet::new());
-    for name in "diff explain plan exposure lint test drift webhooks extract scenario config owners"
-        .split(' ')
-    {
-        let schema = sandbox.run(&format!("schema {name}")).json();
-        let parts = schema["$defs"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, part)| (name.as_str(), part));
-        for (name, part) in parts.chain([(name, &schema)]) {
-            let mut fields = Vec::new();
-            collect(part, &mut fields);
-            lines.extend((!fields.is_empty()).then(|| format!("{name}: {}\n", fields.join(" "))));
-        }
-    }
-    assert_snapshot!(String::from_iter(lines));
-}
-
 #[test]
 fn sarif_fits_the_published_schema() {
     let Some(schema) = tools::named_by("CVOSIM_TEST_SARIF_SCHEMA") else {

@@ -27,49 +27,6 @@ pub struct Use<'a> {
     pub named_by: &'a Value,
 }
 
-pub fn service_account<'a>(namespace: &str, template: &'a Value) -> Use<'a> {
-    let pod = &template["spec"];
-    let name = if pod["serviceAccountName"].is_empty() {
-        &pod["serviceAccount"]
-    } else {
-        &pod["serviceAccountName"]
-    };
-    let id = ResourceId::new(
-        kind::SERVICE_ACCOUNT,
-        namespace,
-        name.non_empty_text().unwrap_or("default"),
-    );
-    Use { id, named_by: name }
-}
-
-/// The ConfigMaps and Secrets in a pod's volumes, each with whether it is optional.
-pub fn volumes<'a>(namespace: &str, template: &'a Value) -> Vec<(Use<'a>, bool)> {
-    let volumes = template.at("spec.volumes").items().iter();
-    let sources = volumes.flat_map(|volume| {
-        volume
-            .at("projected.sources")
-            .items()
-            .iter()
-            .chain([volume])
-    });
-    let mut found = Vec::new();
-    for source in sources {
-        for (key, kind) in [("configMap", kind::CONFIG_MAP), ("secret", kind::SECRET)] {
-            if let Some(name) = source[key]
-                .get("secretName")
-                .or_else(|| source[key].get("name"))
-            {
-                let id = ResourceId::new(kind, namespace, name.text());
-                found.push((
-                    Use { id, named_by: name },
-                    source[key]["optional"].is_true(),
-                ));
-            }
-        }
-    }
-    found
-}
-
 /// The role that a binding grants.
 pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
     let reference = id.is_any(kind::BINDINGS).then(|| &binding["roleRef"])?;
@@ -82,27 +39,6 @@ pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
         id: role,
         named_by: name,
     })
-}
-
-/// The ServiceAccounts that a binding names.
-pub fn bound_accounts<'a>(
-    id: &'a ResourceId,
-    binding: &'a Value,
-) -> impl Iterator<Item = ResourceId> + 'a {
-    let subjects = if id.is_any(kind::BINDINGS) {
-        binding["subjects"].items()
-    } else {
-        &[]
-    };
-    subjects
-        .iter()
-        .filter(|subject| subject["kind"].text() == "ServiceAccount")
-        .map(|subject| {
-            let namespace = subject["namespace"]
-                .non_empty_text()
-                .unwrap_or(&id.namespace);
-            ResourceId::new(kind::SERVICE_ACCOUNT, namespace, subject["name"].text())
-        })
 }
 
 pub fn has_labels(labels: &Value, wanted: &Value) -> bool {
