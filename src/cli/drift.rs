@@ -11,7 +11,8 @@ use std::path::PathBuf;
 /// Show which edits on a cluster get reverted, by whom and how soon, and which stay
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cvosim drift 4.18.3 must-gather.tar.gz\n  \
-    oc get deployments -A -o yaml | cvosim drift payload/ -\n\nFor --fail-on, an edit that stays is a warning, and one that is reverted a note.")]
+    oc get deployments -A -o yaml | cvosim drift payload/ -\n\n\
+    For --fail-on, an edit that stays is a warning, and one that is reverted a note.")]
 pub struct Arguments {
     /// The payload that the cluster runs
     payload: String,

@@ -8,9 +8,8 @@ use crate::common::{Error, Result, files, words};
 
 /// Write today's findings into the configuration file, so that only new ones show
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  cvosim suppress new/ --from old/ --reason \"known when we adopted cvosim\""
-)]
+#[command(after_help = "Example:\n  cvosim suppress new/ --from old/ \
+        --reason \"known when we adopted cvosim\"")]
 pub struct Arguments {
     #[command(flatten)]
     target: Target,

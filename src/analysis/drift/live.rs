@@ -117,7 +117,7 @@ impl Dump {
         }
     }
 
-    /// Finds a manifest's object. The server drops a namespace that is given to a cluster-scoped one.
+    /// Finds a manifest's object. The server drops the namespace of a cluster-scoped one.
     pub(super) fn find(&self, id: &ResourceId) -> Option<&LiveObject> {
         self.objects
             .get(id)

@@ -53,7 +53,8 @@ fn not_applied(reason: impl std::fmt::Display) -> String {
 fn why_reverted(handler: Handler) -> &'static str {
     match handler {
         Handler::Generic => {
-            "the object differs from its manifest, so its fields, labels and annotations are replaced"
+            "the object differs from its manifest, \
+             so its fields, labels and annotations are replaced"
         }
         _ => "the operator merges this field from the manifest",
     }

@@ -193,7 +193,10 @@ fn no_payload(path: &Path, tree: &Tree) -> Error {
         .any(|path| !path.contains('/') && is_manifest_name(path))
     {
         return error
-            .help("`oc adm release extract --credentials-requests` leaves release-metadata out, and is no payload")
+            .help(
+                "`oc adm release extract --credentials-requests` \
+                leaves release-metadata out, and is no payload",
+            )
             .help("one operator's manifests go on top of a payload, with --overlay TAG=DIR")
             .help(WHOLE_PAYLOAD_ADVICE);
     }

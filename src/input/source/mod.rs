@@ -31,8 +31,9 @@ pub const METADATA: &str = "release-metadata";
 pub const IMAGE_REFERENCES: &str = "image-references";
 
 /// How to get a whole payload, for every message about one that is not.
-pub const WHOLE_PAYLOAD_ADVICE: &str = "give the pull spec, or run `mkdir -p p/manifests p/release-manifests && \
-    oc image extract IMAGE --path /manifests/:p/manifests --path /release-manifests/:p/release-manifests`";
+pub const WHOLE_PAYLOAD_ADVICE: &str = "give the pull spec, or run \
+    `mkdir -p p/manifests p/release-manifests && oc image extract IMAGE \
+    --path /manifests/:p/manifests --path /release-manifests/:p/release-manifests`";
 
 /// This is one file, read and not yet parsed.
 #[derive(Clone)]

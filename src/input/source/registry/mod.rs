@@ -62,7 +62,7 @@ struct Remote<'a> {
 }
 
 impl Remote<'_> {
-    /// A tag moves in the cache only once all of its image is there, so a failed pull spoils nothing.
+    /// A cached tag moves only once its whole image is there, so a failed pull spoils nothing.
     fn read(&self) -> Result<Contents> {
         let reference = &self.source.reference;
         let contents = image::read(self, reference, self.access, &self.source.to_string())?;

@@ -243,11 +243,12 @@ const OPERATOR_GROUP: &[Field] = &[
     field("serviceAccountName", IfSet),
 ];
 
-const SCC_VALUES: &str = "priority allowPrivilegedContainer allowHostDirVolumePlugin allowHostNetwork allowHostPorts \
-    allowHostPID allowHostIPC readOnlyRootFilesystem defaultAllowPrivilegeEscalation allowPrivilegeEscalation \
-    seLinuxContext runAsUser fsGroup supplementalGroups";
-const SCC_LISTS: &str = "defaultAddCapabilities requiredDropCapabilities allowedCapabilities volumes \
-    allowedFlexVolumes users groups seccompProfiles allowedUnsafeSysctls forbiddenSysctls";
+const SCC_VALUES: &str = "priority allowPrivilegedContainer allowHostDirVolumePlugin \
+    allowHostNetwork allowHostPorts allowHostPID allowHostIPC readOnlyRootFilesystem \
+    defaultAllowPrivilegeEscalation allowPrivilegeEscalation seLinuxContext runAsUser fsGroup \
+    supplementalGroups";
+const SCC_LISTS: &str = "defaultAddCapabilities requiredDropCapabilities allowedCapabilities \
+    volumes allowedFlexVolumes users groups seccompProfiles allowedUnsafeSysctls forbiddenSysctls";
 const SCC: &[Field] = &[
     METADATA,
     field(SCC_VALUES, Exact).before(4, 12),
