@@ -29,6 +29,16 @@ impl ConfigFlag {
         }
     }
 
+    /// Reads the policy. Unless a file was named, the one in the root of a working tree comes first.
+    pub fn read_in(&self, root: Option<&Path>) -> Result<LintPolicy> {
+        match root.map(|root| root.join(policy::DEFAULT_PATH)) {
+            Some(path) if self.config.is_none() && path.exists() => {
+                self.with_levels(LintPolicy::read(&path)?)
+            }
+            _ => self.read(),
+        }
+    }
+
     /// Reads the policy, from the flags alone if the file does not exist.
     pub fn read_if_present(&self) -> Result<LintPolicy> {
         if self.path().exists() {

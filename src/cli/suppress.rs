@@ -2,7 +2,7 @@
 
 use super::options::{ConfigFlag, Subject, Target};
 use super::{Context, Exit};
-use crate::analysis::lint::{LintPolicy, Linter, RuleSet};
+use crate::analysis::lint::{Linter, RuleSet};
 use crate::command::lint::target_findings;
 use crate::common::{Error, Result, files, words};
 
@@ -32,11 +32,7 @@ impl Arguments {
             return Err(Error::at("--reason", "a suppression needs a reason"));
         }
         let path = self.config.path();
-        let policy = if path.exists() {
-            self.config.read()?
-        } else {
-            LintPolicy::default()
-        };
+        let policy = self.config.read_if_present()?;
         let journey = context.journey(self.target.names(), &self.subject)?;
         let linter = Linter::new(&journey.first().hop, RuleSet::NEWEST);
         let findings = target_findings(&journey, &linter, &policy)?.shown;
