@@ -1,5 +1,5 @@
 use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Rule, RuleSet, Target};
-use crate::model::objects::{Alert, PrometheusRule};
+use crate::model::objects::{Alert, PrometheusRule, View};
 use foldhash::HashSet;
 
 pub static RULE: Rule = Rule {
@@ -25,7 +25,8 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
         return;
     };
     let mut old_names = HashSet::default();
-    for (_, rules) in outgoing.all::<PrometheusRule>() {
+    let old_manifests = outgoing.loaded.reading.manifests.iter();
+    for rules in old_manifests.filter_map(|manifest| PrometheusRule::of(manifest)) {
         old_names.extend(rules.alerts().iter().map(|alert| alert.name().text()));
     }
     for (task, rules) in target.objects.all::<PrometheusRule>() {

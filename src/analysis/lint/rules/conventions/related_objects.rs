@@ -37,7 +37,7 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
             .objects
             .of_kinds(&[kind])
             .into_iter()
-            .filter(|task| target.had(&task.id).is_none())
+            .filter(|task| is_new(task, target))
         {
             let own: Vec<_> = operators
                 .iter()
@@ -62,6 +62,17 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
             );
         }
     }
+}
+
+/// An object that only comes to more feature sets is not new to its component.
+fn is_new(manifest: &Manifest, target: &Target<'_>) -> bool {
+    target.outgoing.as_ref().is_some_and(|outgoing| {
+        outgoing
+            .loaded
+            .reading
+            .with_id(&manifest.id)
+            .all(|old| old.steering.is_tombstone())
+    })
 }
 
 fn covers(entry: &RelatedObject<'_>, manifest: &Manifest, resource: &str) -> bool {

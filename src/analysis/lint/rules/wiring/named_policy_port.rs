@@ -28,7 +28,7 @@ fn check(live: &Live<'_>, faults: &mut Faults) {
     let Some(first) = named.first() else { return };
     let names: BTreeSet<&str> = named.iter().map(Field::text).collect();
     let message = format!(
-        "{} names the port {}, and OVN-Kubernetes takes only numbers",
+        "{} gives {} as a port, and OVN-Kubernetes takes only numbers",
         live.manifest.id.short(),
         words::all_of(names.iter().map(words::quoted))
     );
