@@ -1,6 +1,6 @@
 //! The checklist for an update, in sentences that every format shares.
 
-use crate::analysis::preparation::{Preparation, RequestChange};
+use crate::analysis::preparation::{AdminAck, Preparation, RequestChange};
 use crate::common::words;
 use crate::input::cluster::CredentialsMode;
 use std::collections::BTreeMap;
@@ -16,12 +16,7 @@ pub enum Detail {
 /// Says what to do before updating, in the order in which to do it. Code is in backticks.
 pub fn sentences(preparation: &Preparation, detail: Detail) -> Vec<String> {
     let mut sentences = Vec::new();
-    for ack in &preparation.admin_acks {
-        sentences.push(format!(
-            "Acknowledge `{}`: set it to \"true\" in configmap/openshift-config/admin-acks.",
-            ack.key
-        ));
-    }
+    sentences.extend(preparation.admin_acks.iter().map(what_to_acknowledge));
     if !preparation.requests.is_empty() {
         sentences.push(what_to_do_with_requests(preparation));
     }
@@ -43,6 +38,15 @@ pub fn sentences(preparation: &Preparation, detail: Detail) -> Vec<String> {
     }
     sentences.extend(nodes(preparation));
     sentences
+}
+
+fn what_to_acknowledge(ack: &AdminAck) -> String {
+    let key = &ack.key;
+    let text = words::joined(ack.text.split_whitespace(), " ");
+    format!(
+        "Acknowledge `{key}`: set it to \"true\" in configmap/openshift-config/admin-acks. The \
+         gate says: {text}"
+    )
 }
 
 fn what_to_do_with_requests(preparation: &Preparation) -> String {

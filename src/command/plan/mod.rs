@@ -68,16 +68,19 @@ pub fn plan(
     });
     let stages = stages(running, &graph, &outcomes);
 
-    let activity = status.map(|status| status.activity);
-    let mut head = Head::of(journey, "plan", verdict(&stages, activity));
-    head.warnings.extend(cannot_fail(&failing, running));
-    if let (Some(status), Some(standing)) = (status, &standing) {
-        head.warnings.extend(mismatches(status, standing, running));
-    }
     let mut findings = Vec::new();
     if mode == Mode::Update {
         let refusals = lint::precondition_findings(journey, 0, RuleSet::NEWEST);
         findings = Pipeline::new(policy).run(&refusals).shown;
+    }
+    let mut verdict = verdict(&stages, status.map(|status| status.activity));
+    if findings.iter().any(Finding::refuses_update) {
+        verdict += "; the operator refuses this update";
+    }
+    let mut head = Head::of(journey, "plan", verdict);
+    head.warnings.extend(cannot_fail(&failing, running));
+    if let (Some(status), Some(standing)) = (status, &standing) {
+        head.warnings.extend(mismatches(status, standing, running));
     }
     Ok(PlanReport {
         head,
@@ -98,7 +101,7 @@ fn mode_of(status: &UpdateStatus) -> Mode {
 
 fn verdict(stages: &[Stage], activity: Option<Activity>) -> String {
     let chains = stages.iter().flat_map(|stage| &stage.chains);
-    let tasks: Vec<&TaskReport> = chains.flat_map(|chain: &Chain| &chain.tasks).collect();
+    let tasks: Vec<&TaskReport> = chains.flat_map(|chain| &chain.tasks).collect();
     let what = match activity {
         Some(Activity::Refusing) => return "the update never began".into(),
         Some(Activity::Installing) => Some("install"),

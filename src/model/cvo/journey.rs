@@ -30,14 +30,17 @@ impl Journey {
         Ok(Self { cluster, legs })
     }
 
+    /// Returns the leg of the first hop.
     pub fn first(&self) -> &Leg {
         &self.legs[0]
     }
 
+    /// Returns the leg of the last hop.
     pub fn last(&self) -> &Leg {
         &self.legs[self.legs.len() - 1]
     }
 
+    /// Returns the hops, on which another cluster can be taken.
     pub fn hops(&self) -> Vec<Arc<Hop>> {
         self.legs.iter().map(|leg| leg.hop.clone()).collect()
     }
@@ -52,9 +55,10 @@ impl Journey {
     /// Returns the cluster on the last payload: updated to it, or installed with it if it is the only one.
     pub fn arrived(&self) -> Running<'_> {
         let leg = self.last();
-        match leg.hop.has_outgoing {
-            true => leg.running_after(&self.cluster),
-            false => leg.running_before(&self.cluster),
+        if leg.hop.has_outgoing {
+            leg.running_after(&self.cluster)
+        } else {
+            leg.running_before(&self.cluster)
         }
     }
 

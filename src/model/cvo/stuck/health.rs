@@ -4,8 +4,8 @@ use crate::input::cluster::{Activity, Conditions, OperatorStatus, UpdateStatus};
 use crate::model::cvo::Task;
 
 /// Says why the check fails for a ClusterOperator's task. It gives nothing if the check passes, or
-/// if the dump lacks that ClusterOperator.
-pub fn objections(task: &Task, status: &UpdateStatus) -> Vec<String> {
+/// if the dump lacks that ClusterOperator. `planned` is the version of the task's payload.
+pub fn objections(task: &Task, planned: &str, status: &UpdateStatus) -> Vec<String> {
     let Some(live) = status.operators.get(task.id.name.as_str()) else {
         return Vec::new();
     };
@@ -15,7 +15,7 @@ pub fn objections(task: &Task, status: &UpdateStatus) -> Vec<String> {
         return objections;
     }
     objections.extend(degraded(&live.conditions));
-    if let Some(objection) = old_version(task, live) {
+    if let Some(objection) = old_version(task, live, planned, &status.target) {
         objections.push(objection);
         if let Some(progressing) = live.conditions.if_true("Progressing") {
             objections.push(format!("it is progressing: {}", progressing.message));
@@ -49,13 +49,19 @@ fn in_words(conditions: &Conditions, kind: &str, problem: &str) -> String {
 }
 
 /// Only the first version that differs is told, since the others say the same at greater length.
-fn old_version(task: &Task, live: &OperatorStatus) -> Option<String> {
-    for wanted in task.object.at("status.versions").items() {
-        let name = wanted["name"].text();
-        let reported = &live.versions.find("name", name)["version"];
-        if *reported != wanted["version"] {
-            let reported = reported.non_empty_text().unwrap_or("no version");
-            let wanted = &wanted["version"];
+fn old_version(task: &Task, live: &OperatorStatus, planned: &str, target: &str) -> Option<String> {
+    for entry in task.object.at("status.versions").items() {
+        // The plan may be of another build than the cluster's target. The release's own version is
+        // then still known, and the versions of its operands are not.
+        let wanted = match entry["version"].text() {
+            version if version == planned => target,
+            version if planned == target => version,
+            _ => continue,
+        };
+        let name = entry["name"].text();
+        let reported = live.versions.find("name", name)["version"].non_empty_text();
+        if reported != Some(wanted) {
+            let reported = reported.unwrap_or("no version");
             return Some(format!(
                 "it reports {reported} for `{name}`, not yet {wanted}"
             ));

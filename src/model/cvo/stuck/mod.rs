@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
         if self.is_behind_a_wait(task) {
             return;
         }
-        let mut reasons = health::objections(task, self.status);
+        let mut reasons = self.objections(task);
         if reasons.is_empty() {
             reasons.push("the ClusterVersion's status names it".into());
         }
@@ -142,11 +142,16 @@ impl<'a> Search<'a> {
             let is_reached = self.stage().is_none_or(|stage| stage == own_stage);
             let mut waits = self.waits.keys();
             let is_chain_taken = waits.any(|&other| self.graph.share_chain(other, task.index));
-            let reasons = health::objections(task, self.status);
+            let reasons = self.objections(task);
             if is_reached && !is_chain_taken && !reasons.is_empty() {
                 self.waits.insert(task.index, reasons);
             }
         }
+    }
+
+    fn objections(&self, task: &Task) -> Vec<String> {
+        let planned = self.running.loaded.payload.version.to_string();
+        health::objections(task, &planned, self.status)
     }
 
     fn is_behind_a_wait(&self, task: &Task) -> bool {
