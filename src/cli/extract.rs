@@ -4,6 +4,7 @@ use super::options::{Output, Subject, Target};
 use super::{Context, Exit};
 use crate::command::extract::{ExtractReport, Selection, extract};
 use crate::common::Result;
+use crate::model::cvo::{Hop, Journey};
 use std::path::PathBuf;
 
 /// Write out the manifests that a cluster will get, implicit capabilities included
@@ -28,7 +29,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let journey = context.journey(self.target.names(), &self.subject)?;
+        let mut description = context.description(&self.subject.cluster())?;
+        let payloads =
+            context.open_from_own_release(self.target.names(), &self.subject, &mut description)?;
+        let journey = Journey::new(&Hop::along(&payloads), &description)?;
         let selection = if self.credentials_requests {
             Selection::CredentialsRequests
         } else {

@@ -85,6 +85,8 @@ impl Fact {
 /// Reads one object, which gives no fact if it says nothing of a cluster.
 pub fn read(fields: &Fields<'_>, object: &Value, kind: &str) -> Result<Vec<Fact>> {
     let name = object.at("metadata.name").text();
+    let known_kind = KINDS.iter().find(|known| known.eq_ignore_ascii_case(kind));
+    let kind = known_kind.copied().unwrap_or(kind);
     let mut facts = match (kind, name) {
         ("ClusterVersion", _) => vec![live::cluster_version(fields, object)?],
         ("HostedCluster", _) => vec![live::hosted_cluster(fields, object)?],
