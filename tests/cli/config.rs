@@ -37,7 +37,7 @@ fn suppress_keeps_the_files_comments() {
         "version: 1\n# Agreed in review.\nrules:\n  stale-key: off\n",
     );
     sandbox
-        .run("suppress payloads/bug-2084215/4.11.1 --reason accepted")
+        .run("suppress payloads/bug-2084215/4.11.1 --reason accepted --level conventions=off")
         .exits(0);
     assert_snapshot!(sandbox.read(".cvosim.yaml"));
 }
