@@ -1,120 +1,140 @@
-//! The pull-request comment for `cvosim diff`.
+//! The pull-request comment for `cvosim diff`. What matters least comes last, since the end is cut first.
 
 use super::markdown::{BUDGET, Comment, FOLD_BUDGET, code, escape, prose};
-use super::phrases;
-use crate::analysis::diff::Change;
+use super::phrases::{self, GateGroup};
+use super::preparation::Detail;
+use crate::analysis::diff::{Change, ImageChange, ResourceChange};
 use crate::analysis::lint::Level;
-use crate::command::diff::DiffReport;
+use crate::command::diff::{AttentionGroup, DiffReport};
 use crate::common::words;
 
+/// So many names of one list are given.
+const MOST_NAMES: usize = 25;
+
+/// Writes the comment.
 pub fn diff(report: &DiffReport) -> String {
-    let findings = &report.findings.shown;
-    let mut comment = Comment::new(&report.head, findings);
-    let bullet = |text: String| format!("- {}", prose(&text));
+    let findings = report.listed_findings();
+    let mut comment = Comment::new(&report.head, &report.findings.shown);
+    comment.open("Filter", phrases::filter_notice(report).map(bullet));
     comment.findings(findings, Level::Error, BUDGET);
-    comment.open(
-        "Hops",
-        report
-            .hops
-            .iter()
-            .filter(|_| report.has_several_hops())
-            .map(|hop| bullet(format!("{} → {}: {}", hop.from, hop.to, hop.verdict))),
-    );
-    comment.open(
-        "Capabilities turned on",
-        phrases::turned_on(report).iter().map(|one| {
-            bullet(format!(
-                "`{}` ({}) {}",
-                one.capability,
-                one.cause(),
-                one.details()
-            ))
-        }),
-    );
-    comment.open(
-        "Before updating",
-        phrases::preparation(report).into_iter().map(bullet),
-    );
-    let cluster = phrases::cluster(&report.head)
-        .into_iter()
-        .map(|(how, values)| format!("Cluster, {how}: {values}"));
-    let totals = [
+    overview(report, &mut comment);
+    names(report, Change::Deleted, &mut comment);
+    comment.findings(findings, Level::Warning, FOLD_BUDGET);
+    for topic in &report.summary.attention {
+        let groups = topic.groups.iter().map(attention_group);
+        comment.folded(&phrases::attention_title(topic), FOLD_BUDGET, groups);
+    }
+    let gates = phrases::gates(report);
+    comment.folded("Feature gates", FOLD_BUDGET, gates.iter().map(gate_group));
+    order_and_images(report, &mut comment);
+    comment.findings(findings, Level::Note, FOLD_BUDGET);
+    names(report, Change::Orphaned, &mut comment);
+    names(report, Change::Added, &mut comment);
+    let changed = report.with_change(Change::Changed);
+    let notable = changed.filter(|resource| !resource.is_routine());
+    comment.folded("Changes by field", 2 * FOLD_BUDGET, notable.map(details));
+    let added = report.with_change(Change::Added).map(details);
+    comment.folded("Content of added resources", FOLD_BUDGET, added);
+    comment.finish()
+}
+
+fn bullet(text: String) -> String {
+    format!("- {}", prose(&text))
+}
+
+/// Writes the parts that are not folded.
+fn overview(report: &DiffReport, comment: &mut Comment) {
+    if report.has_several_hops() {
+        let hops = report.hops.iter();
+        let hops = hops.map(|hop| format!("{} → {}: {}", hop.from, hop.to, hop.verdict));
+        comment.open("Hops", hops.map(bullet));
+    }
+    let turned_on = phrases::turned_on(report).into_iter();
+    let turned_on =
+        turned_on.map(|one| format!("`{}` ({}) {}", one.capability, one.cause(), one.details()));
+    comment.open("Capabilities turned on", turned_on.map(bullet));
+    for checklist in phrases::checklists(report, Detail::Brief) {
+        comment.open(
+            &checklist.title,
+            checklist.sentences.into_iter().map(bullet),
+        );
+    }
+    let mut summary = vec![
         format!("Resources: {}", report.summary.counts),
         format!("Order: {}", phrases::order(report)),
     ];
-    comment.open(
-        "Summary",
-        totals
-            .into_iter()
-            .chain(phrases::routine(report))
-            .chain(phrases::left_out(&report.findings))
-            .chain(cluster)
-            .map(bullet),
-    );
-
-    let list = |change| {
-        report
-            .with_change(change)
-            .map(|resource| format!("- {}", code(resource.id.qualified())))
-            .collect::<Vec<_>>()
-    };
-    let fold_list = |comment: &mut Comment, change: Change| {
-        let items = list(change);
-        comment.folded(
-            &format!("{} {}", items.len(), change.name()),
-            FOLD_BUDGET,
-            items,
-        );
-    };
-    fold_list(&mut comment, Change::Deleted);
-    comment.findings(findings, Level::Warning, FOLD_BUDGET);
-    for group in &report.summary.attention {
-        let items = group
-            .items
-            .iter()
-            .map(|item| format!("- {}: {}", code(item.id.qualified()), escape(&item.detail)));
-        comment.folded(
-            &format!("{}: {}", group.topic.title(), group.items.len()),
-            FOLD_BUDGET,
-            items,
-        );
+    summary.extend(phrases::routine(report));
+    summary.extend(phrases::left_out(&report.findings));
+    for (how, values) in phrases::cluster(&report.head) {
+        summary.push(format!("Cluster, {how}: {values}"));
     }
-    comment.folded(
-        "Order",
-        FOLD_BUDGET,
-        report
-            .order
-            .groups()
-            .into_iter()
-            .map(|(how, members)| bullet(format!("{how}: {}", words::some_of(members, 25)))),
-    );
-    comment.folded(
-        "Images",
-        FOLD_BUDGET,
-        phrases::images(report)
-            .into_iter()
-            .map(|(how, tags)| bullet(format!("{how}: {}", words::some_of(tags, 25)))),
-    );
-    comment.findings(findings, Level::Note, FOLD_BUDGET);
-    [Change::Orphaned, Change::Added]
-        .into_iter()
-        .for_each(|change| fold_list(&mut comment, change));
+    comment.open("Summary", summary.into_iter().map(bullet));
+}
 
-    let changed = report
-        .with_change(Change::Changed)
-        .filter(|resource| !resource.is_routine())
-        .map(|resource| {
-            let fields = resource.comparison.fields.iter().flat_map(|field| {
-                [phrases::field(field)]
-                    .into_iter()
-                    .chain(phrases::some_lines(field.lines(), 10))
-            });
-            format!(
-                "{}\n\n<pre lang=\"diff\">\n{}\n</pre>\n",
-                code(resource.id.qualified()),
-                words::joined(fields.map(|line| escape(&line)), "\n")
-            )
-        });
-    comment.folded("Changes by field", 2 * FOLD_BUDGET, changed);
-    comment.finish()
+fn names(report: &DiffReport, change: Change, comment: &mut Comment) {
+    let names = report
+        .with_change(change)
+        .map(|resource| code(resource.id.qualified()));
+    let items: Vec<String> = names.map(|name| format!("- {name}")).collect();
+    let title = format!("{} {}", items.len(), change.name());
+    comment.folded(&title, FOLD_BUDGET, items);
+}
+
+fn attention_group(group: &AttentionGroup) -> String {
+    const MOST_RESOURCES: usize = 3;
+    let ids = group.ids.iter().map(|id| code(id.qualified()));
+    format!(
+        "- {}: {}",
+        words::some_of(ids, MOST_RESOURCES),
+        escape(&group.detail)
+    )
+}
+
+fn gate_group(group: &GateGroup<'_>) -> String {
+    let gates = words::some_of(&group.gates, MOST_NAMES);
+    bullet(format!(
+        "{} in {}: {gates}",
+        group.change.name(),
+        group.feature_set
+    ))
+}
+
+fn order_and_images(report: &DiffReport, comment: &mut Comment) {
+    let mut order = Vec::new();
+    for (how, members) in report.order.groups() {
+        order.push(bullet(format!(
+            "{how}: {}",
+            words::some_of(members, MOST_NAMES)
+        )));
+    }
+    comment.folded("Order", FOLD_BUDGET, order);
+    let mut images = Vec::new();
+    for (how, tags) in phrases::images(report) {
+        images.push(bullet(format!(
+            "{how}: {}",
+            words::some_of(tags, MOST_NAMES)
+        )));
+    }
+    images.extend(report.images.iter().filter_map(link));
+    comment.folded("Images", FOLD_BUDGET, images);
+}
+
+/// The address needs no escaping: it is made only of a plain repository name and two commit ids.
+fn link(image: &ImageChange) -> Option<String> {
+    let address = image.compare.as_ref()?;
+    Some(format!("- {}: [commits]({address})", code(&image.tag)))
+}
+
+fn details(resource: &ResourceChange) -> String {
+    const MOST_LINES: usize = 10;
+    let mut lines = Vec::new();
+    for detail in resource.details() {
+        lines.push(escape(&detail.heading));
+        lines.extend(phrases::some_lines(&detail.lines, MOST_LINES).map(|line| escape(&line)));
+    }
+    let name = code(resource.id.qualified());
+    format!(
+        "{name}\n\n<pre lang=\"diff\">\n{}\n</pre>\n",
+        lines.join("\n")
+    )
 }

@@ -1,12 +1,13 @@
 //! Sentences that several formats share.
 
+use super::preparation;
 use crate::analysis::diff::{self, FieldChange};
 use crate::analysis::feature_gates::{GateChange, GateEdit};
 use crate::analysis::lint::{Findings, Scope};
-use crate::command::diff::{AttentionGroup, DiffReport};
+use crate::command::diff::{Attention, AttentionGroup, DiffReport};
 use crate::command::{Head, TriggerReport};
 use crate::common::release::{Capability, FeatureSet, Gate};
-use crate::common::resource::ResourceId;
+use crate::common::resource::{ResourceId, kind};
 use crate::common::words;
 use crate::model::cvo::Cause;
 use std::collections::{BTreeMap, BTreeSet};
@@ -168,10 +169,46 @@ pub fn preparation(report: &DiffReport) -> Vec<String> {
 
 /// Names the resources that a fact holds for: the one, or how many there are.
 pub fn attention_subject(group: &AttentionGroup) -> String {
-    match group.ids.as_slice() {
+    some_resources(&Vec::from_iter(&group.ids))
+}
+
+/// Gives the name of one resource, or else a count such as `17 roles`.
+pub fn some_resources(ids: &[&ResourceId]) -> String {
+    match ids {
         [only] => only.qualified(),
-        all => words::count(all.len(), "resource"),
+        _ if ids.iter().all(|id| id.is_any(kind::ROLES)) => words::count(ids.len(), "role"),
+        _ if ids.iter().all(|id| id.is_any(kind::BINDINGS)) => words::count(ids.len(), "binding"),
+        _ => words::count(ids.len(), "resource"),
     }
+}
+
+/// Gives a topic's title, and counts its resources.
+pub fn attention_title(topic: &Attention) -> String {
+    let ids: BTreeSet<&ResourceId> = topic.items.iter().map(|item| &item.id).collect();
+    format!("{}: {}", topic.topic.title(), ids.len())
+}
+
+/// This is what to do before one hop.
+pub struct Checklist {
+    pub title: String,
+    pub sentences: Vec<String>,
+}
+
+/// Gives the checklist of each hop that has one.
+pub fn checklists(report: &DiffReport, detail: preparation::Detail) -> Vec<Checklist> {
+    let mut all = Vec::new();
+    for hop in &report.hops {
+        let title = if report.has_several_hops() {
+            format!("Before {} → {}", hop.from, hop.to)
+        } else {
+            "Before updating".into()
+        };
+        let sentences = preparation::sentences(&hop.preparation, detail);
+        if !sentences.is_empty() {
+            all.push(Checklist { title, sentences });
+        }
+    }
+    all
 }
 
 /// Says that the report is filtered, and how much that leaves out.

@@ -76,8 +76,8 @@ impl fmt::Display for CrdChange {
             field => words::quoted(field),
         };
         match &self.kind {
-            CrdChangeKind::VersionRemoved => write!(f, "{} is removed", self.version),
-            CrdChangeKind::NoLongerServed => write!(f, "{} is no longer served", self.version),
+            CrdChangeKind::VersionRemoved => f.write_str("the version is removed"),
+            CrdChangeKind::NoLongerServed => f.write_str("the version is no longer served"),
             CrdChangeKind::FieldRemoved => write!(f, "{field} is removed"),
             CrdChangeKind::EnumValuesRemoved(values) => {
                 let values = words::any_of(values.iter().map(shown));

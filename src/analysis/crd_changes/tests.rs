@@ -70,5 +70,5 @@ fn the_schema_of_an_unserved_version_is_not_compared() {
     assert!(crd_changes(&crd(full.clone(), false), &crd(empty.clone(), true)).is_empty());
     let found = crd_changes(&crd(full, true), &crd(empty, false));
     assert_eq!(found.len(), 1);
-    assert_eq!(found[0].to_string(), "v1 is no longer served");
+    assert_eq!(found[0].to_string(), "the version is no longer served");
 }

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 const LOWER_BOUNDS: [&str; 4] = ["minimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 4] = ["maximum", "maxLength", "maxItems", "maxProperties"];
 
-/// Lists what can break from one CRD to the next, version by version.
+/// Lists what can break from one CRD to the next. The worst comes first, and `status`, which users do not
+/// write, comes after the other fields.
 pub fn crd_changes(before: &Value, after: &Value) -> Vec<CrdChange> {
     let mut found = Vec::new();
     for old in before.at("spec.versions").items() {
@@ -25,6 +26,7 @@ pub fn crd_changes(before: &Value, after: &Value) -> Vec<CrdChange> {
         };
         walk.compare_versions(old, new);
     }
+    found.sort_by_key(|change| (!change.is_breaking(), change.field.starts_with("status")));
     found
 }
 

@@ -3,6 +3,7 @@
 use super::concerns::{Concern, Concerns};
 use super::mask::{DIGEST, Mask};
 use super::{Difference, FieldChange, differences};
+use crate::analysis::crd_changes::{CrdChange, crd_changes};
 use crate::analysis::owners::Owners;
 use crate::analysis::rights::RightsChange;
 use crate::analysis::secrets::hide_in_difference;
@@ -28,6 +29,9 @@ pub struct Comparison {
     /// What the `rules` of an added or changed role amount to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rights: Option<RightsChange>,
+    /// What can break in a changed CRD, the worst first.
+    #[serde(skip)]
+    pub crd_changes: Vec<CrdChange>,
     pub routine: Routine,
     pub concerns: Vec<Concern>,
 }
@@ -151,6 +155,9 @@ impl Comparer {
         }
         if notable.is_empty() {
             return comparison;
+        }
+        if new.id.is(kind::CRD) {
+            comparison.crd_changes = crd_changes(&old.object, &new.object);
         }
         let left = left_undone(old, new, target);
         let left_orders = paths(left.iter().filter(|left| left.is_reorder));

@@ -1,7 +1,7 @@
 //! The changes that need a person.
 
 use super::Comparison;
-use crate::analysis::crd_changes::{CrdChange, crd_changes};
+use crate::analysis::crd_changes::CrdChange;
 use crate::analysis::rights::{self, Binding, CLUSTER_ADMIN, Grant, Power, Subject};
 use crate::common::release::Profile;
 use crate::common::resource::kind;
@@ -102,7 +102,7 @@ impl Concerns {
         comparison: &Comparison,
     ) -> Vec<Concern> {
         let concerns = match (new.id.group.as_str(), new.id.kind.as_str()) {
-            kind::CRD => vec![old.and_then(|old| crd_losses(old, new))],
+            kind::CRD => vec![crd_losses(&comparison.crd_changes)],
             kind::ROLE => vec![new_powers(old, new), new_rights(old, new, comparison)],
             kind::CLUSTER_ROLE => vec![
                 new_powers(old, new),
@@ -140,8 +140,7 @@ impl Concerns {
     }
 }
 
-fn crd_losses(old: &Manifest, new: &Manifest) -> Option<Concern> {
-    let changes = crd_changes(&old.object, &new.object);
+fn crd_losses(changes: &[CrdChange]) -> Option<Concern> {
     let losses: Vec<String> = changes.iter().filter_map(CrdChange::loss).collect();
     if losses.is_empty() {
         return None;
@@ -156,7 +155,12 @@ fn new_powers(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
     if powers.is_empty() {
         return None;
     }
-    let detail = format!("may now {}", words::joined(powers, ", and "));
+    let now = if old.is_some() {
+        "may now"
+    } else {
+        "is new, and may"
+    };
+    let detail = format!("{now} {}", words::joined(powers, ", and "));
     Some(Concern::grave(detail))
 }
 

@@ -5,7 +5,7 @@ use super::{Comparison, FieldChange};
 use crate::analysis::rights::RightsChange;
 
 /// A detail is one part of a resource's change.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Detail {
     /// A field's path, `rights` or `content`.
     pub heading: String,

@@ -9,7 +9,7 @@ mod roles;
 
 pub use bindings::{Binding, Subject};
 pub use coverage::RightsChange;
-pub use escalation::{NewPowers, NewPublicRights, Origin, new_powers, new_public_rights};
+pub use escalation::{NewPowers, NewPublicRights, new_powers, new_public_rights};
 pub use grant::Grant;
 pub use power::Power;
 pub use roles::{CLUSTER_ADMIN, Rbac, aggregates, aggregation_targets};

@@ -1,9 +1,10 @@
-//! How the text report is laid out, and the report's parts by owner.
+//! How the text report is laid out, and the report's parts by owner and by change.
 
 use super::DiffReport;
-use crate::analysis::diff::{ImageChange, ResourceChange, Topic};
+use crate::analysis::diff::{Change, Detail, ImageChange, ResourceChange};
 use crate::analysis::lint::Finding;
 use crate::analysis::owners::Owner;
+use crate::common::resource::ResourceId;
 use std::collections::BTreeMap;
 
 /// A section is one part of the text report.
@@ -48,16 +49,6 @@ impl Section {
             Self::Order => "order",
         }
     }
-
-    /// Gives the section that lists a topic.
-    pub fn of_topic(topic: Topic) -> Self {
-        match topic {
-            Topic::CrdRemoval => Self::Crds,
-            Topic::WiderRbac | Topic::NewRbac => Self::Rbac,
-            Topic::Credentials => Self::Preparation,
-            Topic::NewJob => Self::Resources,
-        }
-    }
 }
 
 /// A layout says what the text report lists. Other formats ignore it.
@@ -96,6 +87,19 @@ fn part_of<'p, 'a>(parts: &'p mut Parts<'a>, owner: Option<&'a Owner>) -> &'p mu
 }
 
 impl DiffReport {
+    /// Finds the changes that several resources have in the very same words, with those resources.
+    pub fn repeated_changes(&self) -> BTreeMap<Detail, Vec<&ResourceId>> {
+        const SEVERAL: usize = 3;
+        let mut by_detail: BTreeMap<Detail, Vec<&ResourceId>> = BTreeMap::new();
+        for resource in self.with_change(Change::Changed) {
+            for detail in resource.details() {
+                by_detail.entry(detail).or_default().push(&resource.id);
+            }
+        }
+        by_detail.retain(|_, ids| ids.len() >= SEVERAL);
+        by_detail
+    }
+
     /// Groups the listed findings and resources by owner. The worst findings lead, and what has no owner comes last.
     pub fn by_owner(&self) -> Vec<OwnerPart<'_>> {
         let mut parts = Parts::new();

@@ -7,11 +7,12 @@ use crate::render::phrases;
 use crate::render::text::Page;
 use crate::render::text::findings::{ELSEWHERE, circumstances};
 use crate::render::text::page::DIM;
+use std::collections::BTreeMap;
 
 /// Once errors fill so many lines of the overview, the other errors get one line each.
 const LINES_FOR_ERRORS: usize = 30;
 /// Past so many messages, the overview only names the other resources of a rule.
-const LINES_FOR_MESSAGES: usize = 24;
+const LINES_FOR_MESSAGES: usize = 22;
 /// Past so many notes under one heading, the overview only counts them.
 const FEW_NOTES: usize = 4;
 
@@ -97,30 +98,61 @@ pub fn with_place(finding: &Finding, indent: usize, page: &mut Page) {
     page.styled_line(DIM, format_args!("{:indent$}  {}", "", facts.join("; ")));
 }
 
-fn by_rule<'a, 'f>(findings: &'a [&'f Finding]) -> impl Iterator<Item = &'a [&'f Finding]> {
-    findings.chunk_by(|a, b| a.level == b.level && a.rule.name == b.rule.name)
-}
+/// These findings of one rule share a line, because they have the same cause.
+type Alike<'a> = Vec<&'a Finding>;
 
+/// These are the lines of one rule at one level.
+type RuleLines<'a> = Vec<Alike<'a>>;
+
+/// Gives each error and warning a line. If they are too many for that, those with one cause share a line.
 fn list_in_brief(parts: &[Part<'_>], page: &mut Page) {
-    let most = messages_for_each_rule(parts);
+    let all = parts.iter().flat_map(|part| &part.findings);
+    let is_crowded = all.filter(|each| each.level > Level::Note).count() > LINES_FOR_MESSAGES;
+    let into_lines = if is_crowded { by_cause } else { one_by_one };
+    let mut rules: Vec<Vec<RuleLines<'_>>> = Vec::new();
     for part in parts {
+        let of_rules = part.findings.chunk_by(|a, b| a.is_grouped_with(b));
+        let graver = of_rules.filter(|of_rule| of_rule[0].level > Level::Note);
+        rules.push(graver.map(into_lines).collect());
+    }
+    let sizes: Vec<usize> = rules.iter().flatten().map(Vec::len).collect();
+    let most = messages_for_each_rule(&sizes);
+    for (part, rules) in parts.iter().zip(&rules) {
         heading(part, page);
-        let graver = part
-            .findings
-            .partition_point(|each| each.level > Level::Note);
-        let (graver, notes) = part.findings.split_at(graver);
-        for group in by_rule(graver) {
-            rule_in_brief(group, most, page);
+        for rule in rules {
+            rule_in_brief(rule, most, page);
         }
-        notes_in_brief(notes, page);
+        let notes = part
+            .findings
+            .iter()
+            .filter(|each| each.level == Level::Note);
+        notes_in_brief(&Vec::from_iter(notes.copied()), page);
     }
 }
 
+fn one_by_one<'a>(findings: &[&'a Finding]) -> Vec<Alike<'a>> {
+    findings.iter().map(|&finding| vec![finding]).collect()
+}
+
+/// Puts each finding with the earlier ones that have its cause.
+fn by_cause<'a>(findings: &[&'a Finding]) -> Vec<Alike<'a>> {
+    let mut groups: Vec<Alike<'a>> = Vec::new();
+    let mut positions = BTreeMap::new();
+    for &finding in findings {
+        let position = match &finding.cause {
+            Some(cause) => *positions.entry(cause).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(position) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups
+}
+
 /// Finds how many messages each rule can have, so that all of them together stay within their lines.
-fn messages_for_each_rule(parts: &[Part<'_>]) -> usize {
-    let groups = parts.iter().flat_map(|part| by_rule(&part.findings));
-    let graver = groups.filter(|group| group[0].level > Level::Note);
-    let sizes: Vec<usize> = graver.map(<[_]>::len).collect();
+fn messages_for_each_rule(sizes: &[usize]) -> usize {
     for most in (2..=LINES_FOR_MESSAGES).rev() {
         if sizes.iter().map(|&size| size.min(most)).sum::<usize>() <= LINES_FOR_MESSAGES {
             return most;
@@ -129,38 +161,54 @@ fn messages_for_each_rule(parts: &[Part<'_>]) -> usize {
     1
 }
 
-fn rule_in_brief(group: &[&Finding], most: usize, page: &mut Page) {
-    const MOST_NAMES: usize = 8;
+fn rule_in_brief(lines: &[Alike<'_>], most: usize, page: &mut Page) {
     // One more message takes no more room than its name would.
-    let shown = if group.len() <= most + 1 {
-        group.len()
+    let shown = if lines.len() <= most + 1 {
+        lines.len()
     } else {
         most
     };
-    let (first, others) = group.split_at(shown);
-    for finding in first {
-        page.finding_line(finding, 0, words::shortened(&finding.message, 200));
+    for alike in &lines[..shown] {
+        message(alike[0], page);
+        if alike.len() > 1 {
+            page.line(format_args!("  the same for {}", names(&alike[1..], 2)));
+        }
     }
+    let others = lines[shown..].concat();
     if !others.is_empty() {
-        let names = others.iter().map(|finding| match &finding.id {
-            Some(id) => id.short(),
-            None => finding.place.to_string(),
-        });
-        page.wrapped("  also in ", words::some_of(names, MOST_NAMES));
+        page.wrapped("  also for ", names(&others, 8));
     }
+}
+
+fn names(findings: &[&Finding], most: usize) -> String {
+    let names = findings.iter().map(|finding| match &finding.id {
+        Some(id) => id.short(),
+        None => finding.place.to_string(),
+    });
+    words::some_of(names, most)
+}
+
+/// Adds the namespace, since many have a `default-deny` and messages give only the name.
+fn message(finding: &Finding, page: &mut Page) {
+    let mut text = words::shortened(&finding.message, 200).into_owned();
+    let namespace = finding.id.as_ref().map_or("", |id| &id.namespace);
+    if !text.contains(namespace) {
+        text += &format!(" (in {namespace})");
+    }
+    page.finding_line(finding, 0, text);
 }
 
 fn notes_in_brief(notes: &[&Finding], page: &mut Page) {
     if notes.len() <= FEW_NOTES {
         for note in notes {
-            page.finding_line(note, 0, words::shortened(&note.message, 200));
+            message(note, page);
         }
         return;
     }
-    let mut counts = std::collections::BTreeMap::new();
+    let mut counts = BTreeMap::new();
     for note in notes {
         *counts.entry(note.rule.name).or_insert(0) += 1;
     }
-    let counts = counts.iter().map(|(rule, count)| format!("{count} {rule}"));
+    let counts = counts.iter().map(|(rule, count)| format!("{rule}×{count}"));
     page.wrapped("notes: ", words::joined(counts, ", "));
 }

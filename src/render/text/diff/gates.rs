@@ -1,5 +1,6 @@
 //! The feature gates that an update changes.
 
+use crate::analysis::feature_gates::GateEdit;
 use crate::command::diff::DiffReport;
 use crate::common::words;
 use crate::render::phrases::{self, GateGroup};
@@ -37,16 +38,20 @@ fn feature_set_in_full(groups: &[GateGroup<'_>], page: &mut Page) {
         format_args!("Feature gates in {}", groups[0].feature_set),
         format_args!(": {}", counts(groups)),
     );
-    let rows = groups.iter();
-    page.table(
-        2,
-        rows.map(|group| {
-            [
-                group.change.name().into(),
-                words::joined(&group.gates, ", "),
-            ]
-        }),
-    );
+    let mut rows = Vec::new();
+    for group in groups {
+        // A gate is mostly removed long after it was turned on, which changes nothing.
+        let most = page.most(if group.change == GateEdit::Removed {
+            3
+        } else {
+            30
+        });
+        rows.push([
+            group.change.name().into(),
+            words::some_of(&group.gates, most),
+        ]);
+    }
+    page.table(2, rows);
     if !page.lists_all {
         return;
     }

@@ -1,6 +1,7 @@
 //! The text of `diff`.
 
 mod capabilities;
+mod crds;
 mod findings;
 mod gates;
 mod owners;
@@ -10,10 +11,11 @@ pub(super) use resources::fields;
 
 use super::Page;
 use super::page::DIM;
-use crate::analysis::diff::ImageChange;
-use crate::command::diff::{Attention, AttentionGroup, DiffReport, Layout, Section};
+use crate::analysis::diff::{ImageChange, Topic};
+use crate::command::diff::{AttentionGroup, DiffReport, Layout, Section};
 use crate::common::words;
 use crate::render::phrases;
+use crate::render::preparation::Detail;
 
 /// Writes all that follows the verdict.
 pub fn write(report: &DiffReport, page: &mut Page) {
@@ -48,14 +50,17 @@ fn overview(report: &DiffReport, page: &mut Page) {
         page.table(2, rows);
     }
     for each in Section::ALL {
-        section(each, report, page);
+        // No filter narrows these two, so they would only bury what was asked for.
+        if report.filter.is_empty() || !matches!(each, Section::Gates | Section::Order) {
+            section(each, report, page);
+        }
     }
     page.cluster(&report.head);
     if !page.look.verbose {
         page.gap();
         page.styled_line(
             DIM,
-            "For more, add --show findings (or gates, rbac, resources, images), --by-owner or -v. \
+            "For more, add --show findings (or crds, rbac, resources, images), --by-owner or -v. \
              `cvosim explain` says why.",
         );
     }
@@ -67,38 +72,42 @@ fn section(section: Section, report: &DiffReport, page: &mut Page) {
         Section::Capabilities => capabilities::write(report, page),
         Section::Gates => gates::write(report, page),
         Section::Preparation => preparation(report, page),
-        Section::Crds | Section::Rbac => {}
-        Section::Resources => resources::write(report, page),
+        Section::Crds if page.lists_all => crds::write(report, page),
+        Section::Crds => attention(&[Topic::CrdRemoval], report, page),
+        Section::Rbac => attention(&[Topic::WiderRbac, Topic::NewRbac], report, page),
+        Section::Resources => {
+            attention(&[Topic::NewJob], report, page);
+            resources::write(report, page);
+        }
         Section::Images => images(report, page),
         Section::Order => order(report, page),
-    }
-    for topic in &report.summary.attention {
-        if Section::of_topic(topic.topic) == section {
-            attention(topic, page);
-        }
     }
 }
 
 fn preparation(report: &DiffReport, page: &mut Page) {
-    let sentences = phrases::preparation(report);
-    if !sentences.is_empty() {
-        page.heading("Before updating", "");
-    }
-    for sentence in sentences {
-        page.wrapped("  ", sentence);
+    let detail = if page.lists_all {
+        Detail::Full
+    } else {
+        Detail::Brief
+    };
+    for checklist in phrases::checklists(report, detail) {
+        page.heading(checklist.title, "");
+        for sentence in checklist.sentences {
+            page.hanging(2, sentence);
+        }
     }
 }
 
-fn attention(topic: &Attention, page: &mut Page) {
+fn attention(topics: &[Topic], report: &DiffReport, page: &mut Page) {
     let most = page.most(3);
-    page.heading(
-        topic.topic.title(),
-        format_args!(": {}", topic.groups.len()),
-    );
-    for group in topic.groups.iter().take(most) {
-        attention_group(group, page);
+    let all = report.summary.attention.iter();
+    for topic in all.filter(|each| topics.contains(&each.topic)) {
+        page.heading(phrases::attention_title(topic), "");
+        for group in topic.groups.iter().take(most) {
+            attention_group(group, page);
+        }
+        page.more(2, topic.groups.len(), most);
     }
-    page.more(2, topic.groups.len(), most);
 }
 
 fn attention_group(group: &AttentionGroup, page: &mut Page) {
@@ -128,8 +137,13 @@ fn images(report: &DiffReport, page: &mut Page) {
         2,
         rows.map(|(how, tags)| [how.into(), words::some_of(tags, most)]),
     );
-    if report.images.len() <= page.most(FEW) {
-        page.table(2, report.images.iter().filter_map(commits_row));
+    let commits: Vec<_> = report.images.iter().filter_map(commits_row).collect();
+    if !commits.is_empty() && commits.len() <= page.most(FEW) {
+        page.heading(
+            "Commits",
+            format_args!(": known for {}", words::count(commits.len(), "image")),
+        );
+        page.table(2, commits);
     }
 }
 

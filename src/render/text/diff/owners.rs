@@ -20,10 +20,16 @@ pub fn write(report: &DiffReport, page: &mut Page) {
                 findings::with_place(finding, 2, page);
             }
         }
+        let mut component = "";
         for resource in &part.resources {
-            resources::name(resource, 2, page);
+            // A component is the next best hint at whom to ask.
+            if part.owner.is_none() {
+                resources::name_in_component(resource, &mut component, page);
+            } else {
+                resources::name(resource, 2, page);
+            }
             if page.look.verbose {
-                resources::fields(resource, 4, page);
+                resources::fields(resource, 6, page);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The resources that an update adds, changes, deletes or leaves behind.
 
-use crate::analysis::diff::{Change, ResourceChange, cut_long_lines};
+use crate::analysis::diff::{Change, Detail, ResourceChange, cut_long_lines};
 use crate::command::diff::DiffReport;
 use crate::common::words;
 use crate::render::phrases;
@@ -16,8 +16,12 @@ pub fn write(report: &DiffReport, page: &mut Page) {
         page.wrapped("  ", sentence);
     }
     let is_narrowed = !report.filter.is_empty();
-    if is_narrowed || report.summary.counts.notable() <= page.most(FEW_RESOURCES) {
-        list(report, page);
+    if page.look.verbose || is_narrowed {
+        with_values(report, page);
+    } else if page.lists_all {
+        with_field_names(report, page);
+    } else if report.summary.counts.notable() <= FEW_RESOURCES {
+        names_only(report, page);
     } else {
         busiest_components(report, page);
         deleted(report, page);
@@ -67,37 +71,83 @@ fn deleted(report: &DiffReport, page: &mut Page) {
     }
 }
 
-fn list(report: &DiffReport, page: &mut Page) {
-    let with_fields = page.look.verbose || !report.filter.is_empty();
-    let mut listed: Vec<&ResourceChange> = report.resources.iter().collect();
-    listed.retain(|resource| page.look.verbose || !resource.is_routine());
-    for group in listed.chunk_by(|a, b| a.component == b.component) {
-        page.styled_line(BOLD, format_args!("  {}", group[0].component));
-        for resource in group {
-            name(resource, 4, page);
-            if with_fields {
-                fields(resource, 6, page);
-            } else if page.lists_all {
-                changed_fields(resource, 14, page);
-            }
+/// Writes a resource's name, after its component's if that differs from the one before.
+pub fn name_in_component<'a>(
+    resource: &'a ResourceChange,
+    component: &mut &'a str,
+    page: &mut Page,
+) {
+    if *component != resource.component {
+        *component = &resource.component;
+        page.styled_line(BOLD, format_args!("  {component}"));
+    }
+    name(resource, 4, page);
+}
+
+fn names_only(report: &DiffReport, page: &mut Page) {
+    let mut component = "";
+    for resource in report.resources.iter().filter(|each| !each.is_routine()) {
+        name_in_component(resource, &mut component, page);
+    }
+}
+
+fn with_values(report: &DiffReport, page: &mut Page) {
+    let mut component = "";
+    for resource in &report.resources {
+        if page.look.verbose || !resource.is_routine() {
+            name_in_component(resource, &mut component, page);
+            fields(resource, 6, page);
         }
     }
+}
+
+/// Shows each change that several resources share once, and names the fields of all the others.
+fn with_field_names(report: &DiffReport, page: &mut Page) {
+    const MOST_LINES: usize = 6;
+    const MOST_FIELDS: usize = 4;
+    let repeated = report.repeated_changes();
+    for (detail, ids) in &repeated {
+        let subject = phrases::some_resources(ids);
+        page.styled_line(BOLD, format_args!("  in {subject}: {}", detail.heading));
+        page.difference(4, phrases::some_lines(&detail.lines, MOST_LINES));
+        let ids = words::joined(ids.iter().map(|id| id.qualified()), ", ");
+        page.wrapped("    ", format_args!("({ids})"));
+    }
+    let mut component = "";
+    for resource in &report.resources {
+        if resource.change != Change::Changed {
+            name_in_component(resource, &mut component, page);
+            continue;
+        }
+        let mut own = resource.details();
+        own.retain(|detail| !repeated.contains_key(detail));
+        if !own.is_empty() {
+            name_in_component(resource, &mut component, page);
+            let names = words::some_of(own.iter().map(field_name), MOST_FIELDS);
+            page.styled_line(DIM, format_args!("{:14}{names}", ""));
+        }
+    }
+}
+
+/// Shortens a heading by the steps that every pod or schema has.
+fn field_name(detail: &Detail) -> String {
+    let mut name = detail.heading.clone();
+    for (long, short) in [
+        ("spec.template.spec.", ""),
+        ("spec.versions[name=", "["),
+        (".schema.openAPIV3Schema", ""),
+        (".items.properties.", "[]."),
+        (".properties.", "."),
+    ] {
+        name = name.replace(long, short);
+    }
+    name
 }
 
 /// Writes what happens to a resource, and its name.
 pub fn name(resource: &ResourceChange, indent: usize, page: &mut Page) {
     let (change, id) = (resource.change.name(), resource.id.qualified());
     page.line(format_args!("{:indent$}{change:8}  {id}", ""));
-}
-
-/// Names the fields that change, without their values.
-fn changed_fields(resource: &ResourceChange, indent: usize, page: &mut Page) {
-    const MOST: usize = 3;
-    if resource.change == Change::Changed {
-        let headings = resource.details().into_iter().map(|detail| detail.heading);
-        let headings = words::some_of(headings, MOST);
-        page.styled_line(DIM, format_args!("{:indent$}{headings}", ""));
-    }
 }
 
 /// Writes the fields that change with their values, or the content of an added resource.

@@ -1,6 +1,5 @@
-use crate::analysis::crd_changes::{CrdChange, CrdChangeKind, crd_changes};
+use crate::analysis::crd_changes::{CrdChange, CrdChangeKind};
 use crate::analysis::lint::{Changed, Check, Fault, Faults, Group, Level, Rule, RuleSet};
-use crate::common::resource::kind;
 use crate::common::words;
 
 pub static RULE: Rule = Rule {
@@ -25,25 +24,24 @@ pub static RULE: Rule = Rule {
 };
 
 /// So many further changes are spelt out in the notes. The finding's `items` has all of them.
-const MOST_NOTES: usize = 20;
+const MOST_NOTES: usize = 8;
 
 fn check(changed: &Changed<'_>, faults: &mut Faults) {
     let (old, new) = (changed.old, changed.new);
-    if !new.id.is(kind::CRD) {
-        return;
-    }
-    let mut changes = crd_changes(&old.object, &new.object);
-    changes.retain(CrdChange::is_in_schema);
-    changes.sort_by_key(|change| !change.is_breaking());
-    let Some((worst, others)) = changes.split_first() else {
+    let all = changed.comparison.crd_changes.iter();
+    let changes: Vec<&CrdChange> = all.filter(|change| change.is_in_schema()).collect();
+    let Some(&worst) = changes.first() else {
         return;
     };
+    let as_bad = changes.partition_point(|change| change.is_breaking() == worst.is_breaking());
     let mut message = format!("in {} {}, {worst}", new.id.short(), worst.version);
-    if !others.is_empty() {
-        message += &format!(" ({} in all)", words::count(changes.len(), "change"));
+    if as_bad > 1 {
+        message += &format!(" (and {})", words::count(as_bad - 1, "more such change"));
     }
-    let mut fault =
-        Fault::new(new, new.location(&worst.path), message).items(changes.iter().map(describe));
+    let described: Vec<String> = changes.iter().map(|change| describe(change)).collect();
+    let mut fault = Fault::new(new, new.location(&worst.path), message)
+        .items(&described)
+        .cause(format!("change alike: {}", described[..as_bad].join("; ")));
     if worst.kind == CrdChangeKind::FieldRemoved {
         fault = fault.label("it is no longer in here");
     }
@@ -52,12 +50,17 @@ fn check(changed: &Changed<'_>, faults: &mut Faults) {
         fault = fault.related(old.location(&worst.path).labelled("the outgoing schema"));
     }
     if !worst.is_breaking() {
-        fault = fault.level(Level::Note).fix(
-            "check that no stored object and no client depends on what the old schema allowed",
-        );
+        let fix = "check that no stored object and no client depends on the old schema";
+        fault = fault.level(Level::Note).fix(fix);
     }
-    for other in others.iter().take(MOST_NOTES) {
-        fault = fault.note(describe(other));
+    for other in described.iter().skip(1).take(MOST_NOTES) {
+        fault = fault.note(other);
+    }
+    if described.len() > MOST_NOTES + 1 {
+        let count = described.len();
+        fault = fault.note(format!(
+            "`cvosim diff --show crds` lists all {count} changes"
+        ));
     }
     faults.push(fault);
 }
