@@ -274,6 +274,12 @@ fn merge(all: &mut Comparison, one: &Comparison) {
             all.fields.push(field.clone());
         }
     }
+    if all.content.is_empty() {
+        all.content.clone_from(&one.content);
+    }
+    if all.rights.is_none() {
+        all.rights.clone_from(&one.rights);
+    }
     for concern in &one.concerns {
         if all
             .concerns

@@ -79,9 +79,9 @@ fn resource(resource: &ChangedResource) -> String {
             .map(|line| prose(line)),
     );
     let mut fields = Vec::new();
-    for field in &resource.comparison.fields {
-        fields.push(phrases::field(field));
-        fields.extend(phrases::some_lines(field.lines(), LINES_OF_A_FIELD));
+    for detail in resource.comparison.details() {
+        fields.push(detail.heading);
+        fields.extend(phrases::some_lines(&detail.lines, LINES_OF_A_FIELD));
     }
     if fields.is_empty() {
         return format!("{}\n", lines.join("<br>"));

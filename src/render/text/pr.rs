@@ -43,8 +43,9 @@ fn applied(fixing: &Fixing, page: &mut Page) {
 fn findings(report: &PrReport, page: &mut Page) {
     let all = &report.findings.shown;
     let errors = all.partition_point(|finding| finding.level == Level::Error);
-    let serious = all.partition_point(|finding| finding.level > Level::Note || page.look.verbose);
-    let (full, folded) = all.split_at(serious.min(page.most(5)).max(errors));
+    let notes = all.iter().filter(|finding| finding.level == Level::Note).count();
+    let most = page.most((all.len() - notes).min(5)).clamp(errors, all.len());
+    let (full, folded) = all.split_at(most);
     for finding in full {
         page.finding(finding);
         for patch in report.patches_for(finding) {
@@ -106,14 +107,13 @@ fn details(resource: &ChangedResource, page: &mut Page) {
             format_args!("    {}", words::shortened(&line, page.most(200))),
         );
     }
-    let fields = &resource.comparison.fields;
+    let details = resource.comparison.details();
     let most = page.most(8);
-    for field in fields.iter().take(most) {
-        page.line(format_args!("    {}", phrases::field(field)));
-        let lines = phrases::some_lines(field.lines(), page.most(12));
-        page.difference(6, lines);
+    for detail in details.iter().take(most) {
+        page.line(format_args!("    {}", detail.heading));
+        page.difference(6, phrases::some_lines(&detail.lines, page.most(12)));
     }
-    page.more(4, fields.len(), most);
+    page.more(4, details.len(), most);
 }
 
 /// Returns the patch of a dry run as `git apply` reads it, so tabs and line ends stay as they are.
