@@ -92,7 +92,7 @@ impl Arguments {
             job: Job::from_environment(),
             new_capabilities: capabilities(&self.new_capability),
             description: context.description(&self.cluster.into())?,
-            policy: self.config.read()?,
+            policy: self.config.read_in(repository.root())?,
         };
         let payloads = Payloads {
             target: read(&self.payload, &access, context)?,

@@ -20,6 +20,23 @@ pub fn compared(report: &PrReport) -> String {
     )
 }
 
+/// Says how many findings are not shown, and why.
+pub fn left_out(report: &PrReport) -> Option<String> {
+    let mut parts = Vec::new();
+    for (number, why) in [
+        (report.findings.inherited, "the base already had"),
+        (
+            report.findings.suppressed.len(),
+            "the configuration file hides",
+        ),
+    ] {
+        if number > 0 {
+            parts.push(format!("{} that {why}", words::count(number, "finding")));
+        }
+    }
+    (!parts.is_empty()).then(|| format!("Not counted: {}.", words::all_of(parts)))
+}
+
 /// Says what a patch does, and how to apply it.
 pub fn patch(patch: &Patch) -> String {
     if patch.needs_decision {

@@ -150,6 +150,36 @@ fn markdown_junit_and_graphs() {
 }
 
 #[test]
+fn a_url_from_a_manifest_is_no_link_in_markdown() {
+    let sandbox = Sandbox::empty();
+    let links = ["capability=http://one.example/a+WWW.two.example"];
+    let linking = manifest("v1 ConfigMap default/a", &links, "");
+    sandbox.update(&[], &[("50_a_00", linking)]);
+    sandbox
+        .run("diff old new -o markdown")
+        .says("one.example/a")
+        .never_says("http://")
+        .never_says("WWW.");
+}
+
+#[test]
+fn text_from_a_manifest_starts_no_workflow_command() {
+    let sandbox = Sandbox::empty();
+    let faulty = manifest(
+        "v1 ConfigMap default/a",
+        &["capability=1%0A\n::stop-commands::x"],
+        "",
+    );
+    sandbox.payload("p", "4.18.0", &[("50_a_b,c:d", faulty)]);
+    let run = sandbox.run("lint p -o github").exits(1).says("1%250A");
+    let lines: Vec<&str> = run.out.lines().collect();
+    assert_eq!(lines.len(), 2, "{run}");
+    assert!(
+        lines[1].starts_with("::error file=p/release-manifests/0000_50_a_b%2Cc%3Ad.yaml,line=8,")
+    );
+}
+
+#[test]
 fn markdown_fits_a_comment_and_says_what_it_left_out() {
     let sandbox = Sandbox::new();
     let many = |annotations: &[&str], value: &str| {

@@ -78,8 +78,8 @@ pub fn patches(findings: &[Finding], files: &RevisionFiles) -> (Vec<Patch>, Vec<
     for finding in findings {
         for needs_decision in [false, true] {
             let mut titles: Vec<&str> = Vec::new();
-            let remedies = finding.remedies.iter();
-            for remedy in remedies.filter(|remedy| remedy.needs_decision == needs_decision) {
+            for remedy in remedies(finding).filter(|remedy| remedy.needs_decision == needs_decision)
+            {
                 match draft.apply(remedy) {
                     Ok(()) if !titles.contains(&remedy.title.as_str()) => {
                         titles.push(&remedy.title)
@@ -96,7 +96,7 @@ pub fn patches(findings: &[Finding], files: &RevisionFiles) -> (Vec<Patch>, Vec<
             if !changes.is_empty() {
                 patches.push(Patch {
                     finding: finding.fingerprint.clone(),
-                    title: words::some_of(titles, 3),
+                    title: title_of(&titles),
                     needs_decision,
                     diff: changes.iter().map(FileChange::unified_diff).collect(),
                     changes,
@@ -106,6 +106,24 @@ pub fn patches(findings: &[Finding], files: &RevisionFiles) -> (Vec<Patch>, Vec<
     }
     unfixed.dedup();
     (patches, unfixed)
+}
+
+fn title_of(titles: &[&str]) -> String {
+    match titles {
+        [first, rest @ ..] if rest.len() > 1 => {
+            format!("{first}, and {} more like that", rest.len())
+        }
+        _ => words::all_of(titles),
+    }
+}
+
+/// Nobody is asked to decide about a fault that their clusters never meet.
+fn remedies(finding: &Finding) -> impl Iterator<Item = &Remedy> {
+    let matters = !finding.is_informational && !finding.is_elsewhere;
+    finding
+        .remedies
+        .iter()
+        .filter(move |remedy| matters || !remedy.needs_decision)
 }
 
 /// Applies remedies in memory, and judges the result again, until none is left. So nothing is
@@ -158,7 +176,7 @@ impl Round {
         let mut draft = Draft::new(files);
         let mut applied = Vec::new();
         for finding in findings {
-            for remedy in finding.remedies.iter().filter(|remedy| is_wanted(remedy)) {
+            for remedy in remedies(finding).filter(|remedy| is_wanted(remedy)) {
                 if draft.apply(remedy).is_ok() {
                     applied.push(Applied {
                         rule: finding.rule.name,

@@ -46,7 +46,7 @@ pub fn comment(report: &PrReport) -> String {
     comment.folded("In another file", FOLD_BUDGET, moves);
     let compared = [pr_phrases::compared(report)]
         .into_iter()
-        .chain(phrases::left_out(&report.findings));
+        .chain(pr_phrases::left_out(report));
     comment.folded(
         "What was compared",
         FOLD_BUDGET,

@@ -20,7 +20,7 @@ pub fn write(report: &PrReport, page: &mut Page) {
         page.wrapped("", step);
     }
     page.styled_line(DIM, pr_phrases::compared(report));
-    if let Some(left_out) = phrases::left_out(&report.findings) {
+    if let Some(left_out) = pr_phrases::left_out(report) {
         page.styled_line(DIM, left_out);
     }
 }
@@ -43,8 +43,13 @@ fn applied(fixing: &Fixing, page: &mut Page) {
 fn findings(report: &PrReport, page: &mut Page) {
     let all = &report.findings.shown;
     let errors = all.partition_point(|finding| finding.level == Level::Error);
-    let notes = all.iter().filter(|finding| finding.level == Level::Note).count();
-    let most = page.most((all.len() - notes).min(5)).clamp(errors, all.len());
+    let notes = all
+        .iter()
+        .filter(|finding| finding.level == Level::Note)
+        .count();
+    let most = page
+        .most((all.len() - notes).min(5))
+        .clamp(errors, all.len());
     let (full, folded) = all.split_at(most);
     for finding in full {
         page.finding(finding);

@@ -3,6 +3,8 @@
 
 mod layout;
 mod patch;
+#[cfg(test)]
+mod tests;
 mod text_edit;
 mod tombstone;
 

@@ -1,0 +1,96 @@
+use super::text_edit::DocumentText;
+use crate::common::yaml::{FieldPath, Value};
+
+fn set(text: &str, path: &str, value: impl Into<Value>) -> Option<String> {
+    DocumentText::new(text, 0)?.set(&FieldPath::of(path), &value.into())
+}
+
+fn remove(text: &str, path: &str) -> Option<String> {
+    DocumentText::new(text, 0)?.remove(&FieldPath::of(path))
+}
+
+#[test]
+fn a_value_keeps_its_quotes_or_gets_those_that_it_needs() {
+    for (text, value, expected) in [
+        ("a: 'x'  # why\n", "it's", "a: 'it''s'  # why\n"),
+        ("a: \"x\" \nb: 1\n", "y", "a: \"y\" \nb: 1\n"),
+        ("a: x\n", "latest", "a: latest\n"),
+        ("a: x\n", "yes", "a: \"yes\"\n"),
+        ("a: x\n", "1e3", "a: \"1e3\"\n"),
+        ("a: # why\nb: 1\n", "", "a: \"\" # why\nb: 1\n"),
+        ("a: null\n", "x", "a: x\n"),
+    ] {
+        assert_eq!(set(text, "a", value).as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn a_new_field_matches_the_layout_around_it() {
+    for (text, expected) in [
+        (
+            "a:\n    z: 1\n# b\nb: 2\n",
+            "a:\n    z: 1\n    k: v\n# b\nb: 2\n",
+        ),
+        (
+            "a:\r\n  z:\r\n  - 1\r\n\r\n  - 2",
+            "a:\r\n  z:\r\n  - 1\r\n\r\n  - 2\r\n  k: v\r\n",
+        ),
+        (
+            "a:\n  z: |\n    # text\n\nb: 2\n",
+            "a:\n  z: |\n    # text\n  k: v\n\nb: 2\n",
+        ),
+        ("b: 2\n---\nc: 3\n", "b: 2\na:\n  k: v\n---\nc: 3\n"),
+        ("a:\nb: 2\n", "a:\n  k: v\nb: 2\n"),
+        ("a: {z: 1}\n", "a: {k: v, z: 1}\n"),
+        ("a: {}\n", "a: {\"k\": \"v\"}\n"),
+        (
+            "{\n  \"b\": 2\n}\n",
+            "{\n  \"a\": {\"k\":\"v\"},\n  \"b\": 2\n}\n",
+        ),
+    ] {
+        assert_eq!(set(text, "a.k", "v").as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn a_list_item_is_edited_behind_its_dash() {
+    let document = DocumentText::new("a:\n- x: 1\n  z: 2\n- x: 3\n", 0).unwrap();
+    let first = FieldPath::of("a").index(0);
+    assert_eq!(
+        document.set(&first.key("k"), &"v".into()).unwrap(),
+        "a:\n- x: 1\n  z: 2\n  k: v\n- x: 3\n"
+    );
+    assert_eq!(
+        document.remove(&first.key("x")).unwrap(),
+        "a:\n- z: 2\n- x: 3\n"
+    );
+}
+
+#[test]
+fn a_removed_field_takes_its_comma_or_its_empty_parent_along() {
+    for (text, expected) in [
+        (
+            "a:\n  k:\n    deep: 1\n  # z\n  z: 1\n",
+            "a:\n  # z\n  z: 1\n",
+        ),
+        ("a:\n  k: 1\nb: 2\n", "b: 2\n"),
+        ("a: {k: [1, {x: '}'}], z: 1}\n", "a: {z: 1}\n"),
+        ("a: {k: 1}\n", "a: {}\n"),
+        (
+            "{\"a\": {\n  \"z\": 1,\n  \"k\": \"x\"\n}}\n",
+            "{\"a\": {\n  \"z\": 1\n}}\n",
+        ),
+    ] {
+        assert_eq!(remove(text, "a.k").as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn an_edit_that_would_change_another_field_is_refused() {
+    let shared = "a: &both\n  k: 1\n  z: 2\nb: *both\n";
+    assert_eq!(set(shared, "a.k", "v"), None);
+    assert_eq!(remove(shared, "b.k"), None);
+    assert_eq!(remove("a:\n  k: 1\n  k: 2\n  z: 3\n", "a.k"), None);
+    let document = DocumentText::new("a: 1\nb: 2\n", 0).unwrap();
+    assert_eq!(document.rename_key(&FieldPath::of("a"), "b"), None);
+}
