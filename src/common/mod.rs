@@ -9,6 +9,7 @@ mod place;
 pub mod release;
 pub mod resource;
 pub mod secrets;
+pub mod sequence;
 mod source_map;
 pub mod words;
 pub mod yaml;

@@ -1,7 +1,8 @@
 //! The differences between two values, with list items matched by their key.
 
+use crate::common::sequence;
 use crate::common::yaml::{FieldPath, Segment, Value};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
@@ -162,7 +163,7 @@ impl Walk {
         if before != after && before.len() == after.len() && tally(before) == tally(after) {
             return self.record_reorder(Value::list(before.to_vec()), Value::list(after.to_vec()));
         }
-        for operation in similar::capture_diff_slices(Algorithm::Myers, before, after) {
+        for operation in sequence::operations(before, after) {
             let (tag, removed, added) = operation.as_tag_tuple();
             if tag == DiffTag::Replace && removed.len() == added.len() {
                 for (old, new) in removed.zip(added) {

@@ -1,7 +1,8 @@
 //! A changed value as lines that start with `-`, `+` or a space.
 
+use crate::common::sequence;
 use crate::common::yaml::Value;
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
 /// A list with more text than this, such as a cloud's permissions, gets a line for each item.
 const LONGEST_INLINE_LIST: usize = 80;
@@ -61,13 +62,12 @@ pub fn lines(before: Option<&Value>, after: Option<&Value>) -> Vec<String> {
     let new = after.map(layout).unwrap_or_default();
     let old: Vec<&str> = old.iter().map(String::as_str).collect();
     let new: Vec<&str> = new.iter().map(String::as_str).collect();
-    let diff = TextDiff::from_slices(&old, &new);
     let mut lines = Vec::new();
-    for hunk in diff.grouped_ops(1) {
+    for hunk in similar::group_diff_ops(sequence::operations(&old, &new), 1) {
         if !lines.is_empty() {
             lines.push("  ...".into());
         }
-        for change in hunk.iter().flat_map(|step| diff.iter_changes(step)) {
+        for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
             let mark = match change.tag() {
                 ChangeTag::Delete => '-',
                 ChangeTag::Insert => '+',

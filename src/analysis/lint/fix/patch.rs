@@ -1,7 +1,8 @@
 //! The difference between two states of some files, as lines.
 
 use crate::common::secrets;
-use similar::{Algorithm, DiffOp, DiffTag};
+use crate::common::sequence;
+use similar::{DiffOp, DiffTag};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -140,7 +141,7 @@ impl FileChange {
 }
 
 fn operations(old: &Lines<'_>, new: &Lines<'_>) -> Vec<DiffOp> {
-    similar::capture_diff_slices(Algorithm::Myers, &old.written, &new.written)
+    sequence::operations(&old.written, &new.written)
 }
 
 /// An empty range is named by the line before it.

@@ -34,6 +34,7 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
     let Some(transition) = target.transition else {
         return;
     };
+    let mut first_triggers = BTreeMap::new();
     let mut brought_by_condition = BTreeMap::new();
     for trigger in transition.effective_triggers() {
         let capability = &trigger.capability;
@@ -46,9 +47,13 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
             .capabilities
             .contains(capability)
         {
+            // Only the first fault of a resource is quoted, so the others need no count of their own.
+            let first = *first_triggers
+                .entry((capability, &trigger.wanting.id))
+                .or_insert(trigger);
             let brought = brought_by_condition
-                .entry((capability, trigger.requires()))
-                .or_insert_with(|| brought_by(trigger, &transition.after));
+                .entry((capability, first.requires()))
+                .or_insert_with(|| brought_by(first, &transition.after));
             bug(trigger, brought)
         } else {
             continue;
