@@ -20,6 +20,7 @@ mod interface;
 mod laws;
 mod limits;
 mod overlay;
+mod pull_requests;
 mod real_payloads;
 mod real_registry;
 mod registry;

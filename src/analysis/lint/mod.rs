@@ -6,7 +6,7 @@
 //!    and applies the suppressions (`policy`).
 
 mod checks;
-mod dependencies;
+pub mod dependencies;
 mod fault;
 mod finding;
 pub mod fix;
