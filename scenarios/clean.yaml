@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: An update with nothing wrong, for four clusters.
 payloads:
 - ../payloads/clean/4.18.0

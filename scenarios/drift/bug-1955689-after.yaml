@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: Bug 1955689. Both edits are reverted in seconds.
 payloads:
 - ../../payloads/machine-api/4.7.12

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 description: Bug 1838705. OLM calls the containerPort.
 bundle: ../../payloads/bundles/admission
 release: 4.5.0

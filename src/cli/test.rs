@@ -1,8 +1,10 @@
+//! `cvosim test`
+
 use super::image_flags::ImageFlags;
 use super::options::Output;
 use super::{Context, Exit};
 use crate::analysis::lint::Level;
-use crate::command::scenario;
+use crate::command::scenario::{self, StaleSnapshots};
 use crate::command::test::TestReport;
 use crate::common::Result;
 use std::path::PathBuf;
@@ -16,7 +18,7 @@ pub struct Arguments {
     /// Scenario files, or folders of them
     #[arg(default_value = "scenarios", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Write the snapshots that are missing or differ
+    /// Write the snapshots that are missing or differ, unless an expectation fails
     #[arg(long)]
     update: bool,
     #[command(flatten)]
@@ -27,9 +29,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
+        let stale = if self.update {
+            StaleSnapshots::Update
+        } else {
+            StaleSnapshots::Fail
+        };
         let report = scenario::run(
             &self.paths,
-            self.update,
+            stale,
             &self.images.into(),
             context.on_progress(),
         )?;

@@ -1,8 +1,11 @@
+//! The answer of `test`.
+
 use super::Head;
 use crate::common::words;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+/// This is the answer of `test`.
 #[derive(Serialize, JsonSchema)]
 pub struct TestReport {
     #[serde(flatten)]
@@ -10,12 +13,17 @@ pub struct TestReport {
     pub scenarios: Vec<ScenarioResult>,
 }
 
+/// This is how one scenario fared.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScenarioResult {
     /// The file's name, without its extension.
     pub name: String,
     pub path: String,
+    /// The `version` that the scenario states.
+    pub version: u32,
+    /// The rules that came after that version, and so were not run.
+    pub rules_left_out: Vec<&'static str>,
     pub passed: bool,
     /// How many clusters it ran for.
     pub clusters: usize,
@@ -23,6 +31,7 @@ pub struct ScenarioResult {
     pub failures: Vec<Failure>,
 }
 
+/// A failure is an expectation that does not hold, or a snapshot that differs.
 #[derive(Serialize, JsonSchema)]
 pub struct Failure {
     pub message: String,
@@ -40,6 +49,7 @@ impl From<String> for Failure {
 }
 
 impl TestReport {
+    /// Makes the report, with a verdict that counts the scenarios.
     pub fn new(scenarios: Vec<ScenarioResult>, warnings: Vec<String>) -> Self {
         let failed = scenarios.iter().filter(|scenario| !scenario.passed).count();
         let updated = scenarios

@@ -3,7 +3,7 @@
 use crate::support::{Sandbox, files_in, manifest, project};
 use insta::assert_snapshot;
 
-const CLEAN: &str = "version: 1\npayloads: [../payloads/clean/4.18.0, ../payloads/clean/4.18.1]\n";
+const CLEAN: &str = "version: 2\npayloads: [../payloads/clean/4.18.0, ../payloads/clean/4.18.1]\n";
 
 fn with_scenario(text: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -64,10 +64,10 @@ fn a_snapshot_is_written_only_when_asked_and_ignores_digests() {
         sandbox.read("scenarios/one.snap").replace('\n', "\r\n"),
     );
     sandbox.run("test").exits(0);
-    sandbox.edit("scenarios/one.snap", "snapshot 1", "snapshot 2");
+    sandbox.edit("scenarios/one.snap", "snapshot 2", "snapshot 3");
     sandbox
         .run("test --update")
-        .refuses("one.snap:1: this is snapshot format 2");
+        .refuses("one.snap:1: this is snapshot format 3");
 }
 
 #[test]
@@ -87,14 +87,14 @@ fn each_kind_of_expectation_can_fail() {
         "{CLEAN}matrix: {{baseline: [None]}}\nexpect:\n  gained: [Console]\n  findings: [no-profile]\n  \
         resources: {{configmap/settings: added}}\n  order: [[clusteroperator/dns, configmap/settings]]\n  reachable: {{a: true}}"
     ));
-    let bug = "version: 1\npayloads: [../payloads/bug-2084215/4.11.1]\ncluster: {baseline: None}\n";
+    let bug = "version: 2\npayloads: [../payloads/bug-2084215/4.11.1]\ncluster: {baseline: None}\n";
     sandbox.write(
         "scenarios/two.yaml",
         format!("{bug}expect: {{gained: [], noFindings: [{{level: error}}]}}"),
     );
-    let bundle = "version: 1\nbundle: ../payloads/bundles/conversion\nrelease: 4.6.0\nexpect: {phase: Succeeded}";
+    let bundle = "version: 2\nbundle: ../payloads/bundles/conversion\nrelease: 4.6.0\nexpect: {phase: Succeeded}";
     sandbox.write("scenarios/three.yaml", bundle);
-    let edited = "version: 1\npayloads: [../payloads/machine-api/4.7.11]\nlive: [../payloads/machine-api/edited-webhooks.yaml]\n";
+    let edited = "version: 2\npayloads: [../payloads/machine-api/4.7.11]\nlive: [../payloads/machine-api/edited-webhooks.yaml]\n";
     sandbox.write("scenarios/four.yaml", format!("{edited}expect:\n  drifts:"));
     assert_snapshot!(sandbox.run("test").exits(1));
 }
@@ -155,7 +155,7 @@ fn a_bad_scenario_is_refused() {
 #[test]
 fn no_expectation_passes_for_want_of_a_subject() {
     let any_cluster =
-        "version: 1\npayloads: [../payloads/bug-2084215/4.11.1]\nexpect: {gained: []}";
+        "version: 2\npayloads: [../payloads/bug-2084215/4.11.1]\nexpect: {gained: []}";
     with_scenario(any_cluster)
         .run("test")
         .exits(1)
@@ -170,7 +170,7 @@ fn no_expectation_passes_for_want_of_a_subject() {
 #[test]
 fn a_dump_describes_its_cluster_as_it_does_to_drift() {
     let sandbox = with_scenario(
-        "{version: 1, payloads: [../p], live: [../live.yaml], expect: {drifts: [{resource: cm/a, outcome: kept}]}}",
+        "{version: 2, payloads: [../p], live: [../live.yaml], expect: {drifts: [{resource: cm/a, outcome: kept}]}}",
     );
     let settings = |value| {
         manifest(
@@ -185,4 +185,184 @@ fn a_dump_describes_its_cluster_as_it_does_to_drift() {
         format!("{}{}", crate::clusters::CLUSTER_VERSION, settings("edited")),
     );
     sandbox.run("test").exits(0);
+}
+
+/// `tests/cli/stored` holds scenarios and snapshots as the first release wrote them, with the
+/// corrections that the manual lists. They must never be refreshed.
+#[test]
+fn stored_version_1_files_pass_and_are_told_of_newer_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/cli/stored", "scenarios");
+    sandbox
+        .run("test")
+        .exits(0)
+        .says("6 passed, 0 failed")
+        .says("Newer rules are left out of 6 scenarios with `version: 1`");
+}
+
+#[test]
+fn a_scenario_is_upgraded_by_its_version_and_an_update() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/cli/stored", "scenarios");
+    sandbox.edit("scenarios/clean.yaml", "version: 1", "version: 2");
+    let test = "test scenarios/clean.yaml";
+    sandbox.run(test).exits(1).says("clean.snap has format 1");
+    sandbox.run(&format!("{test} --update")).exits(0);
+    sandbox.run(test).exits(0).never_says("left out");
+    sandbox.edit("scenarios/clean.yaml", "version: 2", "version: 1");
+    sandbox
+        .run(&format!("{test} --update"))
+        .refuses("clean.snap:1: this is snapshot format 2");
+    sandbox.edit("scenarios/clean.yaml", "version: 1", "version: 3");
+    sandbox
+        .run(test)
+        .refuses("clean.yaml:1: this is format version 3");
+}
+
+const OLD_TO_NEW: &str = "version: 2\npayloads: [../old, ../new]\nsnapshot: true\n";
+
+fn binding(role: &str, subject: &str) -> String {
+    let body = format!(
+        "roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {role}}}\n\
+        subjects: [{{apiGroup: rbac.authorization.k8s.io, kind: Group, name: '{subject}'}}]"
+    );
+    manifest(
+        "rbac.authorization.k8s.io/v1 ClusterRoleBinding readers",
+        &[],
+        &body,
+    )
+}
+
+fn settings(name: &str, annotations: &[&str], data: &str) -> String {
+    manifest(
+        &format!("v1 ConfigMap default/{name}"),
+        annotations,
+        &format!("data: {{{data}}}"),
+    )
+}
+
+#[test]
+fn only_version_2_runs_a_newer_rule() {
+    let sandbox = with_scenario(
+        "version: 2\npayloads: [../old, ../new]\nexpect: {noFindings: [{level: warning}, {level: error}]}",
+    );
+    sandbox.update(
+        &[],
+        &[("50_a_00", binding("cluster-admin", "system:authenticated"))],
+    );
+    sandbox.run("test").exits(1).says("[rbac-escalation]");
+    sandbox.edit("scenarios/one.yaml", "version: 2", "version: 1");
+    sandbox.run("test").never_says("[rbac-escalation]");
+    sandbox.edit("scenarios/one.yaml", "{level: warning}", "rbac-escalation");
+    sandbox
+        .run("test")
+        .refuses("a version 1 scenario does not run the rule `rbac-escalation`");
+}
+
+#[test]
+fn a_change_in_an_added_resource_fails_in_a_few_lines() {
+    let sandbox = with_scenario(OLD_TO_NEW);
+    sandbox.update(&[], &[("50_a_00", binding("view", "readers"))]);
+    sandbox.run("test --update").exits(0);
+    sandbox.update(
+        &[],
+        &[("50_a_00", binding("cluster-admin", "system:authenticated"))],
+    );
+    assert_snapshot!(sandbox.run("test").exits(1));
+}
+
+#[test]
+fn long_values_take_short_lines_and_still_count() {
+    let long = "word ".repeat(500);
+    let many_lines = "line\\n".repeat(100);
+    let target = |changed: &str, added: &str, lines: &str| {
+        let a = settings(
+            "a",
+            &[],
+            &format!("one: {long}{changed} {long}, two: \"{many_lines}{lines}\""),
+        );
+        [(
+            "50_a_00",
+            a + &settings("b", &[], &format!("one: {long}{added}")),
+        )]
+    };
+    let old = [("50_a_00", settings("a", &[], "one: short"))];
+    let sandbox = with_scenario(OLD_TO_NEW);
+    sandbox.update(&old, &target("x", "x", "x"));
+    sandbox.run("test --update").exits(0);
+    let stored = sandbox.read("scenarios/one.snap");
+    assert!(
+        stored.lines().count() < 30 && stored.lines().all(|line| line.len() <= 300),
+        "{stored}"
+    );
+    for edited in [
+        target("y", "x", "x"),
+        target("x", "y", "x"),
+        target("x", "x", "y"),
+    ] {
+        sandbox.update(&old, &edited);
+        sandbox.run("test").exits(1);
+    }
+}
+
+#[test]
+fn the_version_and_digests_are_masked_in_added_resources() {
+    let sandbox = with_scenario(OLD_TO_NEW);
+    sandbox.payload("old", "4.18.0", &[]);
+    for (version, digit, command) in [("4.18.1", "1", "test --update"), ("4.18.2", "2", "test")] {
+        let data = format!(
+            "release: v{version}, image: 'a.example/b@sha256:{}'",
+            digit.repeat(64)
+        );
+        sandbox.payload("new", version, &[("50_a_00", settings("a", &[], &data))]);
+        sandbox.run(command).exits(0);
+    }
+}
+
+#[test]
+fn a_matrix_writes_each_fact_once_with_its_clusters() {
+    let matrix = "cluster: {baseline: None}\nmatrix: {enable: [[], [Console]], featureSet: [Default, TechPreviewNoUpgrade]}";
+    let sandbox = with_scenario(&format!("{OLD_TO_NEW}{matrix}"));
+    let in_set = |set: &str| {
+        let annotations = ["capability=Console", &format!("feature-set={set}")];
+        settings(
+            "console",
+            &annotations,
+            &format!("shared: same, mode: {set}"),
+        )
+    };
+    let new = settings("all", &[], "a: two") + &in_set("Default") + &in_set("TechPreviewNoUpgrade");
+    sandbox.update(
+        &[("50_a_00", settings("all", &[], "a: one"))],
+        &[("50_b_00", new)],
+    );
+    sandbox.run("test --update").exits(0);
+    assert_snapshot!(sandbox.read("scenarios/one.snap"));
+}
+
+#[test]
+fn no_snapshot_is_written_for_a_scenario_whose_expectations_fail() {
+    let sandbox = with_scenario(&format!(
+        "{CLEAN}snapshot: true\nexpect: {{gained: [Console]}}"
+    ));
+    sandbox.write("scenarios/two.yaml", format!("{CLEAN}snapshot: true"));
+    sandbox
+        .run("test --update")
+        .exits(1)
+        .says("one.snap was not written");
+    assert!(!sandbox.path("scenarios/one.snap").exists());
+    assert!(sandbox.path("scenarios/two.snap").exists());
+}
+
+#[test]
+fn two_scenarios_cannot_share_a_snapshot() {
+    let sandbox = with_scenario(&format!("{CLEAN}snapshot: true"));
+    sandbox
+        .run("test scenarios ./scenarios/one.yaml --update")
+        .exits(0)
+        .says("1 passed");
+    sandbox.write("scenarios/one.yml", format!("{CLEAN}snapshot: true"));
+    sandbox
+        .run("test")
+        .refuses("one.yml: scenarios/one.yaml has the same snapshot file");
 }

@@ -1,11 +1,12 @@
 //! The format of a scenario. Paths in it are relative to its folder.
 
+use super::matrix::Matrix;
 use crate::analysis::diff::Change;
-use crate::analysis::drift::Fate;
-use crate::analysis::lint::Level;
+use crate::analysis::drift::{Fate, RevertTrigger};
 use crate::analysis::lint::policy::RuleName;
+use crate::analysis::lint::{Level, Rule, RuleSet};
 use crate::common::yaml::versioned::{self, AnyCase, ShortOr};
-use crate::common::{Error, Result, limits, words};
+use crate::common::{Error, Result};
 use crate::input::cluster::Flags;
 use crate::model::cvo::Cause;
 use crate::model::olm::Phase;
@@ -14,9 +15,12 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+/// A scenario names payloads and clusters, and says what must hold for them.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Scenario {
+    /// 2 runs every rule. 1 keeps the rules and the snapshot format of the first release.
+    #[schemars(range(min = 1, max = 2))]
     #[serde(rename = "version", deserialize_with = "versioned::checked_version")]
     _version: u32,
     /// For the reader.
@@ -34,7 +38,7 @@ pub struct Scenario {
     pub cluster: Flags,
     /// Each combination of these is a cluster, on top of `cluster`.
     #[serde(default, deserialize_with = "versioned::or_empty")]
-    matrix: Matrix,
+    pub matrix: Matrix,
     /// Dumps of live objects, for `expect.drifts`.
     #[serde(default, deserialize_with = "versioned::or_empty")]
     pub live: Vec<PathBuf>,
@@ -54,16 +58,7 @@ pub struct Scenario {
     pub snapshot: bool,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct Matrix {
-    baseline: Vec<String>,
-    enable: Vec<Vec<String>>,
-    profile: Vec<String>,
-    feature_set: Vec<String>,
-}
-
-/// What must hold for every cluster of the scenario.
+/// This is what must hold for every cluster of the scenario.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Expect {
@@ -87,6 +82,7 @@ pub struct Expect {
     pub reachable: BTreeMap<String, bool>,
 }
 
+/// This is a capability that must be gained, and perhaps why.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedGain {
@@ -98,6 +94,7 @@ impl versioned::Short for ExpectedGain {
     const KEY: &str = "capability";
 }
 
+/// This matches the findings that have all that it states.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedFinding {
@@ -110,6 +107,7 @@ impl versioned::Short for ExpectedFinding {
     const KEY: &str = "rule";
 }
 
+/// This is an edit that a dump must have, and what becomes of it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedDrift {
@@ -117,118 +115,60 @@ pub struct ExpectedDrift {
     /// As `cvosim drift` prints it. Without it, any.
     pub path: Option<String>,
     pub outcome: AnyCase<Fate>,
-    pub trigger: Option<AnyCase<crate::analysis::drift::RevertTrigger>>,
+    pub trigger: Option<AnyCase<RevertTrigger>>,
+}
+
+impl Expect {
+    fn is_about_an_update(&self) -> bool {
+        self.gained.is_some() || !self.resources.is_empty() || !self.order.is_empty()
+    }
+
+    fn is_empty(&self) -> bool {
+        !self.is_about_an_update()
+            && self.findings.is_empty()
+            && self.no_findings.is_empty()
+            && self.reachable.is_empty()
+            && self.drifts.is_none()
+            && self.phase.is_none()
+    }
+
+    fn named_rules(&self) -> impl Iterator<Item = &'static Rule> {
+        let all = self.findings.iter().chain(&self.no_findings);
+        all.filter_map(|expected| Rule::named(&expected.0.rule.as_ref()?.0))
+    }
 }
 
 impl Scenario {
     /// Refuses a scenario that could not fail, or whose expectations would go unchecked.
-    pub fn check(&self) -> Result<()> {
+    pub fn check(&self, rule_set: RuleSet) -> Result<()> {
+        if let Some(problem) = self.problem() {
+            return Err(Error::new(problem));
+        }
+        if let Some(rule) = self.expect.named_rules().find(|rule| rule.since > rule_set) {
+            let (own, needed) = (u32::from(rule_set), u32::from(rule.since));
+            let message = format!("a version {own} scenario does not run the rule `{rule}`");
+            return Err(Error::new(message).help(format!("write `version: {needed}`")));
+        }
+        Ok(())
+    }
+
+    fn problem(&self) -> Option<&'static str> {
         let expect = &self.expect;
-        let of_update =
-            expect.gained.is_some() || !expect.resources.is_empty() || !expect.order.is_empty();
-        let of_any = !expect.findings.is_empty()
-            || !expect.no_findings.is_empty()
-            || !expect.reachable.is_empty();
         let has_bundle = self.bundle.is_some();
-        let problems = [
-            (
-                self.payloads.is_empty() != has_bundle,
-                "give either `payloads` or `bundle`",
-            ),
-            (
-                has_bundle && (of_update || !self.live.is_empty()),
-                "`gained`, `resources`, `order` and `live` need `payloads`",
-            ),
-            (
-                !has_bundle && (expect.phase.is_some() || self.release.is_some()),
-                "`phase` and `release` need `bundle`",
-            ),
-            (
-                expect.drifts.is_some() && self.live.is_empty(),
-                "`drifts` needs `live`",
-            ),
-            (
-                expect.order.iter().any(|list| list.len() < 2),
-                "each list in `order` needs two resources or more",
-            ),
-            (
-                !(of_update
-                    || of_any
-                    || expect.drifts.is_some()
-                    || expect.phase.is_some()
-                    || self.snapshot),
-                "it checks nothing: add `expect` or `snapshot: true`",
-            ),
-        ];
-        problems
-            .iter()
-            .find(|(found, _)| *found)
-            .map_or(Ok(()), |(_, problem)| Err(Error::new(*problem)))
-    }
-
-    /// Each cluster, with what tells it from the others.
-    pub fn clusters(&self) -> Result<Vec<(String, Flags)>> {
-        let Matrix {
-            baseline,
-            enable,
-            profile,
-            feature_set,
-        } = &self.matrix;
-        let sizes = [
-            baseline.len(),
-            enable.len(),
-            profile.len(),
-            feature_set.len(),
-        ]
-        .map(|size| size.max(1) as u64);
-        limits::MATRIX.check(sizes.into_iter().fold(1, u64::saturating_mul), "matrix")?;
-        let mut clusters = vec![(Vec::new(), self.cluster.clone())];
-        vary(
-            &mut clusters,
-            baseline,
-            |flags| &mut flags.baseline,
-            |name| format!("baseline={name}"),
-        );
-        vary(
-            &mut clusters,
-            enable,
-            |flags| &mut flags.enable,
-            |names| format!("enable=[{}]", names.join(",")),
-        );
-        vary(
-            &mut clusters,
-            profile,
-            |flags| &mut flags.profile,
-            |name| format!("profile={name}"),
-        );
-        vary(
-            &mut clusters,
-            feature_set,
-            |flags| &mut flags.feature_set,
-            |name| format!("featureSet={name}"),
-        );
-        Ok(clusters
-            .into_iter()
-            .map(|(labels, flags)| (words::joined(labels, " "), flags))
-            .collect())
-    }
-}
-
-fn vary<T: Clone>(
-    clusters: &mut Vec<(Vec<String>, Flags)>,
-    values: &[T],
-    field: fn(&mut Flags) -> &mut Option<T>,
-    label: fn(&T) -> String,
-) {
-    let with = |(mut labels, mut flags): (Vec<String>, Flags), value: &T| {
-        labels.push(label(value));
-        *field(&mut flags) = Some(value.clone());
-        (labels, flags)
-    };
-    if !values.is_empty() {
-        *clusters = clusters
-            .iter()
-            .flat_map(|cluster| values.iter().map(move |value| with(cluster.clone(), value)))
-            .collect();
+        if self.payloads.is_empty() != has_bundle {
+            Some("give either `payloads` or `bundle`")
+        } else if has_bundle && (expect.is_about_an_update() || !self.live.is_empty()) {
+            Some("`gained`, `resources`, `order` and `live` need `payloads`")
+        } else if !has_bundle && (expect.phase.is_some() || self.release.is_some()) {
+            Some("`phase` and `release` need `bundle`")
+        } else if expect.drifts.is_some() && self.live.is_empty() {
+            Some("`drifts` needs `live`")
+        } else if expect.order.iter().any(|list| list.len() < 2) {
+            Some("each list in `order` needs two resources or more")
+        } else if expect.is_empty() && !self.snapshot {
+            Some("it checks nothing: add `expect` or `snapshot: true`")
+        } else {
+            None
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! Scenario files and their snapshots.
 
+mod case;
 mod discover;
 mod expect;
 mod file;
+mod matrix;
+mod outcome;
 mod run;
 mod snapshot;
 
 pub use file::Scenario;
-pub use run::run;
+pub use run::{StaleSnapshots, run};

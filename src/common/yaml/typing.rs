@@ -47,35 +47,40 @@ pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     or_empty(source).map(Some)
 }
 
-/// A variant of an enum, in any letter case.
+/// This is a variant of an enum, typed in any letter case.
 #[derive(JsonSchema)]
 #[schemars(transparent)]
 pub struct AnyCase<T>(pub T);
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for AnyCase<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        checked_text(source, |text| {
-            let read =
-                |text: &str| T::deserialize(StrDeserializer::<serde::de::value::Error>::new(text));
-            let lower = text.trim().to_lowercase();
-            let capitalised = lower
-                .split_at_checked(1)
-                .map(|(first, rest)| first.to_uppercase() + rest)
-                .unwrap_or_default();
-            read(&lower)
-                .or_else(|_| read(&capitalised))
-                .or_else(|_| read(text))
-                .map(Self)
-                .map_err(|error| error.to_string())
-        })
+        checked_text(source, variant_in_any_case).map(Self)
     }
 }
 
-/// A map that may be written as the value of one of its keys.
+/// Tries the text in lower case, then capitalised, then as it was typed.
+fn variant_in_any_case<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let lower = text.trim().to_lowercase();
+    let capitalised = match lower.split_at_checked(1) {
+        Some((first, rest)) => first.to_uppercase() + rest,
+        None => String::new(),
+    };
+    variant(&lower)
+        .or_else(|_| variant(&capitalised))
+        .or_else(|_| variant(text))
+        .map_err(|error| error.to_string())
+}
+
+fn variant<T: DeserializeOwned>(name: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(StrDeserializer::new(name))
+}
+
+/// A short map may be written as just the value of one of its keys.
 pub trait Short: DeserializeOwned {
     const KEY: &str;
 }
 
+/// This is a map, written in full or in its [`Short`] form.
 pub struct ShortOr<T>(pub T);
 
 impl<'de, T: Short> Deserialize<'de> for ShortOr<T> {

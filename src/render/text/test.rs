@@ -1,32 +1,64 @@
+//! `test` as text: the failures, then the scenarios that passed.
+
 use super::Page;
 use super::page::{BAD, GOOD};
-use crate::command::test::TestReport;
+use crate::command::test::{ScenarioResult, TestReport};
 use crate::common::words;
 use crate::render::phrases;
 
+/// Without `-v`, a difference is cut after so many lines.
+const MOST_LINES: usize = 80;
+
+/// Writes all that follows the verdict.
 pub fn write(report: &TestReport, page: &mut Page) {
     for scenario in report.scenarios.iter().filter(|scenario| !scenario.passed) {
-        page.gap();
-        page.put(BAD.bold(), "FAILED")
-            .line(format_args!(" {}", scenario.path));
-        for failure in &scenario.failures {
-            page.line(format_args!("  {}", failure.message));
-            page.difference(4, phrases::some_lines(&failure.difference, page.most(80)));
-        }
+        failed(scenario, page);
     }
     page.gap();
     for scenario in report.scenarios.iter().filter(|scenario| scenario.passed) {
-        let clusters = (scenario.clusters > 1)
-            .then(|| format!(" ({})", words::count(scenario.clusters, "cluster")));
-        let written = if scenario.snapshot_updated {
-            ", snapshot written"
-        } else {
-            ""
-        };
-        page.put(GOOD, "ok").line(format_args!(
-            "  {}{}{written}",
-            scenario.name,
-            clusters.unwrap_or_default()
-        ));
+        passed(scenario, page);
     }
+    rules_left_out(report, page);
+}
+
+fn failed(scenario: &ScenarioResult, page: &mut Page) {
+    page.gap();
+    page.put(BAD.bold(), "FAILED")
+        .line(format_args!(" {}", scenario.path));
+    for failure in &scenario.failures {
+        page.line(format_args!("  {}", failure.message));
+        page.difference(
+            4,
+            phrases::some_lines(&failure.difference, page.most(MOST_LINES)),
+        );
+    }
+}
+
+fn passed(scenario: &ScenarioResult, page: &mut Page) {
+    let mut line = format!("  {}", scenario.name);
+    if scenario.clusters > 1 {
+        line += &format!(" ({})", words::count(scenario.clusters, "cluster"));
+    }
+    if scenario.snapshot_updated {
+        line += ", snapshot written";
+    }
+    page.put(GOOD, "ok").line(line);
+}
+
+fn rules_left_out(report: &TestReport, page: &mut Page) {
+    let mut older: Vec<&ScenarioResult> = report.scenarios.iter().collect();
+    older.retain(|scenario| !scenario.rules_left_out.is_empty());
+    let Some(first) = older.first() else {
+        return;
+    };
+    let names = older.iter().map(|scenario| &scenario.name);
+    let sentence = format!(
+        "Newer rules are left out of {} with `version: {}` ({}): {}. To run them, write `version: 2` and run `cvosim test --update`.",
+        words::count(older.len(), "scenario"),
+        first.version,
+        words::some_of(names, page.most(3)),
+        words::some_of(&first.rules_left_out, page.most(3)),
+    );
+    page.gap();
+    page.wrapped("", sentence);
 }
