@@ -105,20 +105,6 @@ pub fn read_each<T: Send>(
     })
 }
 
-/// Gives what `digest` makes of each file that is `wanted`, after the file's inner path. Any file
-/// that cannot be read is an error.
-pub fn read_files<T: Send>(
-    input: Input<'_>,
-    wanted: &(dyn Fn(Position<'_>) -> bool + Sync),
-    digest: &(dyn Fn(&ParsedFile) -> Result<T> + Sync),
-) -> Result<Vec<(String, T)>> {
-    let results = read_each(input, Archives::NearTheTop, wanted, &|file| {
-        digest(&ParsedFile::new(&file)?)
-    })?;
-    let files = results.files.into_iter();
-    files.map(|file| Ok((file.inner, file.result?))).collect()
-}
-
 /// A must-gather or an Insights archive holds files of every sort beside the cluster's objects.
 /// `roots` are the folders of those dumps.
 fn is_stray(inner: &str, roots: &BTreeSet<String>) -> bool {
