@@ -1,5 +1,11 @@
 //! Clusters as people hold them: one, one that is stuck, and a fleet.
 
+mod files;
+mod objects;
+mod preparation;
+mod refusals;
+mod stuck;
+
 use crate::support::image::{gzip, tar, under};
 use crate::support::{BUG, CARVE_OUT, Files, Sandbox, items, rows};
 use insta::assert_snapshot;
@@ -93,6 +99,7 @@ fn every_form_gives_the_same_capabilities() {
             "other-case",
             CLUSTER_VERSION
                 .replace("None", "none")
+                .replace("ClusterVersion", "clusterversion")
                 .replace("marketplace", "Marketplace")
                 .into(),
         ),
@@ -381,8 +388,9 @@ fn an_override_is_matched_as_exactly_as_the_operator_does() {
 fn what_may_mislead_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("cluster", CLUSTER_VERSION);
-    let extract = sandbox.run("extract payloads/carve-out/4.14.0 --cluster cluster --to out");
-    extract
+    sandbox
+        .run("extract payloads/carve-out/4.14.0 --cluster cluster --to out --offline")
+        .says("could not be read")
         .says("counts only if its outgoing payload is given too")
         .says("for a new install");
     sandbox

@@ -1,0 +1,146 @@
+//! Where an install or an update stands.
+
+use super::objects::{cluster_version, condition, describe};
+use crate::support::{Sandbox, manifest, rows};
+use serde_json::{Value, json};
+
+/// The operator `network` has a run level to itself, before `dns` and `login`.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let operator = |name: &str, annotations: &[&str]| {
+        let workload = manifest(
+            &format!("apps/v1 Deployment default/{name}"),
+            annotations,
+            "",
+        );
+        let head = format!("config.openshift.io/v1 ClusterOperator {name}");
+        let versions = "status: {versions: [{name: operator, version: 4.18.1}]}";
+        workload + &manifest(&head, annotations, versions)
+    };
+    let files = [
+        ("30_network_00", operator("network", &[])),
+        ("50_dns_00", operator("dns", &[])),
+        ("50_login_00", operator("login", &[])),
+        (
+            "60_preview_00",
+            operator("preview", &["feature-set=TechPreviewNoUpgrade"]),
+        ),
+    ];
+    sandbox.payload("new", "4.18.1", &files);
+    sandbox
+}
+
+fn operator(name: &str, version: &str, available: &str, degraded: &str) -> Value {
+    let conditions = [
+        condition(&format!("Available={available}"), "", ""),
+        condition(&format!("Degraded={degraded}"), "", ""),
+    ];
+    let versions = json!([{ "name": "operator", "version": version }]);
+    json!({
+        "kind": "ClusterOperator",
+        "metadata": { "name": name },
+        "status": { "conditions": conditions, "versions": versions },
+    })
+}
+
+fn awaited(report: &Value) -> Vec<String> {
+    rows(&report["standing"]["waitingOn"], &["id"])
+}
+
+#[test]
+fn an_update_waits_on_a_workload_and_not_on_the_operator_behind_it() {
+    let sandbox = sandbox();
+    for message in [
+        "deployment default/dns is not available MinimumReplicasUnavailable (no pods)",
+        "deployment default/dns is Progressing=False: ProgressDeadlineExceeded: too slow",
+        "Unable to apply 4.18.1: the workload default/dns has not yet successfully rolled out",
+        "Multiple errors are preventing progress:\n* deployment default/dns is being deleted.",
+    ] {
+        let conditions = [
+            condition(
+                "Progressing=True",
+                "",
+                "Working towards 4.18.1, waiting on dns",
+            ),
+            condition("Failing=True", "", message),
+        ];
+        let version = cluster_version(&["4.18.1 Partial", "4.18.0"], &conditions);
+        describe(
+            &sandbox,
+            &[version, operator("dns", "4.18.0", "True", "False")],
+        );
+        let report = sandbox.json("plan new --cluster cluster");
+        assert_eq!(
+            awaited(&report),
+            ["apps/Deployment/default/dns"],
+            "{message}"
+        );
+        assert_eq!(report["standing"]["finishedStages"], 1);
+    }
+}
+
+#[test]
+fn an_install_waits_on_every_operator_that_is_not_available() {
+    let sandbox = sandbox();
+    let message = "Unable to apply 4.18.1: some cluster operators are not available";
+    describe(
+        &sandbox,
+        &[
+            cluster_version(
+                &["4.18.1 Partial"],
+                &[condition("Progressing=True", "", message)],
+            ),
+            operator("network", "", "False", "False"),
+            operator("dns", "", "True", "True"),
+            operator("login", "", "False", "True"),
+        ],
+    );
+    let run = sandbox.run("plan new --cluster cluster -o json");
+    let report = run
+        .says("the install waits on")
+        .never_says("warning:")
+        .json();
+    assert_eq!(report["mode"], "install");
+    assert_eq!(
+        awaited(&report),
+        [
+            "config.openshift.io/ClusterOperator//network",
+            "config.openshift.io/ClusterOperator//login"
+        ]
+    );
+}
+
+#[test]
+fn versions_are_compared_with_the_clusters_target_where_the_plan_is_of_another_build() {
+    let sandbox = sandbox();
+    describe(
+        &sandbox,
+        &[
+            cluster_version(&["4.18.7 Partial", "4.18.0"], &[]),
+            operator("network", "4.18.7", "True", "False"),
+            operator("dns", "4.18.0", "True", "False"),
+        ],
+    );
+    sandbox
+        .run("plan new --cluster cluster")
+        .says("on its way to 4.18.7, and this plan is for 4.18.1")
+        .says("it reports 4.18.0 for `operator`, not yet 4.18.7")
+        .never_says("clusteroperator/network");
+}
+
+#[test]
+fn an_awaited_operator_that_the_plan_lacks_gets_a_warning() {
+    let sandbox = sandbox();
+    let waiting = [condition(
+        "Progressing=True",
+        "",
+        "Working towards 4.18.1, waiting on preview",
+    )];
+    describe(
+        &sandbox,
+        &[cluster_version(&["4.18.1 Partial", "4.18.0"], &waiting)],
+    );
+    sandbox
+        .run("plan new --cluster cluster")
+        .says("waits on clusteroperator/preview, which this plan leaves out: it is not for the feature set Default");
+}
