@@ -10,6 +10,7 @@ use crate::common::resource::{ResourceId, kind};
 use crate::input::payload::{Manifest, Payload, annotation};
 use crate::model::cvo::{Loaded, Task};
 use crate::model::objects::{Crd, Namespace, Pod, Role, View};
+use rayon::prelude::*;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -59,33 +60,18 @@ impl Checks {
         }
     }
 
-    /// Runs every check on one payload in one configuration.
-    pub fn check_target(
-        &self,
-        side: Side,
-        target: &Target<'_>,
-        comparer: &Comparer,
-    ) -> Vec<Reported> {
+    /// Runs the checks that look at a whole configuration, or at manifests as they are read.
+    pub fn check_whole(&self, side: Side, target: &Target<'_>) -> Reports {
         let loaded = target.objects.loaded;
         let profile = &loaded.configuration().profile;
-        let mut reports = Vec::new();
-        for rule in self.rules_for(&loaded.payload) {
-            if rule.profiles.include(profile) && (!rule.needs_from || target.outgoing.is_some()) {
-                reports.extend(run([rule], |check, faults| {
-                    if let Check::Configuration(check) = check {
-                        check(target, faults);
-                    }
-                }));
+        let rules = self
+            .rules_for(&loaded.payload)
+            .filter(|rule| !rule.needs_from || target.outgoing.is_some());
+        let mut reports = run(rules, |check, faults| {
+            if let Check::Configuration(check) = check {
+                check(target, faults);
             }
-        }
-        for task in loaded.live() {
-            reports.extend_from_slice(&self.check_object(task, loaded));
-            reports.extend_from_slice(
-                &self
-                    .check_change(task, target, comparer)
-                    .unwrap_or_default(),
-            );
-        }
+        });
         let by_reading = self.by_reading.get(&(side, profile.clone()), || {
             self.check_manifests(&loaded.reading.manifests, &loaded.payload)
         });
@@ -95,15 +81,32 @@ impl Checks {
         {
             reports.extend_from_slice(&checked.reports);
         }
-        reports.retain(|reported| reported.rule.profiles.include(profile));
-        // Every cluster has the always-enabled capabilities, so they narrow nothing.
-        for reported in &mut reports {
-            let requires = &mut reported.fault.condition.requires;
-            requires.retain(|name| {
-                loaded.known.contains(name) && !loaded.always_enabled.contains(name)
-            });
-        }
-        reports
+        fitted_to(loaded, reports)
+    }
+
+    /// Runs the checks that look at one live object, or at its change, on all cores.
+    pub fn check_each_object(
+        &self,
+        loaded: &Loaded,
+        outgoing: Option<&Loaded>,
+        comparer: &Comparer,
+    ) -> Reports {
+        const TASKS_PER_JOB: usize = 8;
+        let live = loaded
+            .tasks
+            .par_iter()
+            .with_max_len(TASKS_PER_JOB)
+            .filter(|task| loaded.is_live(task));
+        let reports = live.flat_map_iter(|task| {
+            let mut reports = self.check_object(task, loaded).to_vec();
+            if let Some(outgoing) = outgoing
+                && let Some(of_change) = self.check_change(task, loaded, outgoing, comparer)
+            {
+                reports.extend_from_slice(&of_change);
+            }
+            reports
+        });
+        fitted_to(loaded, reports.collect())
     }
 
     fn check_manifests(
@@ -173,11 +176,11 @@ impl Checks {
     fn check_change(
         &self,
         new: &Task,
-        target: &Target<'_>,
+        loaded: &Loaded,
+        outgoing: &Loaded,
         comparer: &Comparer,
     ) -> Option<Reports> {
-        let loaded = target.objects.loaded;
-        let old = target.had(&new.id)?;
+        let old = outgoing.find(&new.id)?;
         let has_last_word = new.is_unique || loaded.find(&new.id)?.index == new.index;
         if !has_last_word || !self.rules.iter().any(|rule| rule.needs_from) {
             return None;
@@ -215,6 +218,23 @@ impl Checks {
             .copied()
             .filter(move |rule| rule.first_release.is_none_or(|first| first <= release))
     }
+}
+
+/// Keeps the reports that count in a configuration, and drops from their conditions the
+/// capabilities that every cluster has.
+fn fitted_to(loaded: &Loaded, mut reports: Vec<Reported>) -> Reports {
+    reports.retain(|reported| {
+        reported
+            .rule
+            .profiles
+            .include(&loaded.configuration().profile)
+    });
+    for reported in &mut reports {
+        let requires = &mut reported.fault.condition.requires;
+        requires
+            .retain(|name| loaded.known.contains(name) && !loaded.always_enabled.contains(name));
+    }
+    reports.into()
 }
 
 /// Offers each check of the rules to `apply`, which runs it if it is of the right sort.

@@ -8,13 +8,13 @@ use crate::analysis::diff::Comparer;
 use crate::analysis::owners::{Owner, Owners};
 use crate::common::{Memo, Result};
 use crate::input::cluster::Configuration;
-use crate::model::cvo::{Hop, Loaded};
+use crate::model::cvo::{Hop, Loaded, Transition};
 use rayon::prelude::*;
 use std::sync::{Arc, OnceLock};
 
-/// This is all that a check of one configuration receives.
+/// This says which payload is checked, and for which clusters. Results are cached by it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct ConfigurationKey {
+struct Case {
     side: Side,
     configuration: Configuration,
     can_be_updated: bool,
@@ -29,7 +29,8 @@ pub struct Linter {
     cert_dir: Option<String>,
     target_owners: OnceLock<Owners>,
     outgoing_owners: OnceLock<Owners>,
-    by_configuration: Memo<ConfigurationKey, Result<Reports>>,
+    of_objects: Memo<Case, Result<Reports>>,
+    of_whole: Memo<Case, Result<Reports>>,
     by_scope: Memo<(Side, Scope), Result<Arc<[Finding]>>>,
 }
 
@@ -44,7 +45,8 @@ impl Linter {
             cert_dir: None,
             target_owners: OnceLock::new(),
             outgoing_owners: OnceLock::new(),
-            by_configuration: Memo::default(),
+            of_objects: Memo::default(),
+            of_whole: Memo::default(),
             by_scope: Memo::default(),
         }
     }
@@ -89,6 +91,7 @@ impl Linter {
                 occurrences.extend(
                     reports
                         .iter()
+                        .flat_map(|some| some.iter())
                         .map(|reported| Occurrence::within(reported, scope, configuration)),
                 );
             }
@@ -117,67 +120,97 @@ impl Linter {
         })
     }
 
-    fn reports_in_each_configuration(&self, side: Side, scope: &Scope) -> Result<Vec<Reports>> {
-        let keys = scope
-            .configurations
-            .iter()
-            .map(|configuration| ConfigurationKey {
+    /// Returns what the checks report, configuration by configuration.
+    fn reports_in_each_configuration(
+        &self,
+        side: Side,
+        scope: &Scope,
+    ) -> Result<Vec<[Reports; 2]>> {
+        let mut cases = Vec::new();
+        for configuration in &scope.configurations {
+            let can_be_updated = !scope.not_updated.contains(&configuration.feature_set);
+            cases.push(Case {
                 side,
                 configuration: configuration.clone(),
-                can_be_updated: !scope.not_updated.contains(&configuration.feature_set),
+                can_be_updated,
             });
-        let keys: Vec<ConfigurationKey> = keys.collect();
-        let reports: Vec<Result<Reports>> = keys
+        }
+        let of_whole: Vec<Result<Reports>> = cases
             .par_iter()
             .with_max_len(1)
-            .map(|key| {
-                self.by_configuration
-                    .get(key, || self.check_configuration(key))
-            })
+            .map(|case| self.of_whole.get(case, || self.check_whole(case)))
             .collect();
-        reports.into_iter().collect()
+        // Configurations share most objects. Checked in parallel, each would repeat the others' work.
+        let mut all = Vec::new();
+        for (case, of_whole) in cases.iter().zip(of_whole) {
+            all.push([
+                of_whole?,
+                self.of_objects.get(case, || self.check_each_object(case))?,
+            ]);
+        }
+        Ok(all)
     }
 
-    fn check_configuration(&self, key: &ConfigurationKey) -> Result<Reports> {
-        let Configuration {
-            profile,
-            feature_set,
-            ..
-        } = &key.configuration;
-        let transition = self.hop.transition(&key.configuration)?;
-        let default = self.hop.transition(&Configuration {
-            profile: profile.clone(),
+    fn check_whole(&self, case: &Case) -> Result<Reports> {
+        let transition = self.hop.transition(&case.configuration)?;
+        let Some(loaded) = self.checked_payload(case, &transition) else {
+            return Ok(Reports::default());
+        };
+        let in_default = self.hop.transition(&Configuration {
+            profile: case.configuration.profile.clone(),
             ..Configuration::default()
         })?;
-        let outgoing_knows = self.hop.from.release.knows_feature_set(feature_set);
-        let both_know = outgoing_knows && self.hop.to.release.knows_feature_set(feature_set);
-        let target = match key.side {
-            Side::Outgoing if !outgoing_knows => return Ok(Reports::default()),
-            Side::Outgoing => self.alone(&transition.before, &default.before),
-            Side::Target => Target {
-                transition: outgoing_knows.then_some(&transition),
-                outgoing: (self.hop.has_outgoing && both_know)
-                    .then(|| Objects::new(&transition.before)),
-                can_be_updated: key.can_be_updated,
-                ..self.alone(&transition.after, &default.after)
-            },
-        };
-        Ok(self
-            .checks
-            .check_target(key.side, &target, &self.comparer)
-            .into())
-    }
-
-    /// Makes the target for a payload that no update leads to.
-    fn alone<'a>(&'a self, loaded: &'a Loaded, default: &'a Loaded) -> Target<'a> {
-        Target {
+        let is_target = case.side == Side::Target;
+        let target = Target {
             objects: Objects::new(loaded),
-            default,
-            transition: None,
-            outgoing: None,
-            can_be_updated: true,
+            default: if is_target {
+                &in_default.after
+            } else {
+                &in_default.before
+            },
+            transition: (is_target && self.outgoing_knows(case)).then_some(&transition),
+            outgoing: self.compared_payload(case, &transition).map(Objects::new),
+            can_be_updated: case.can_be_updated || !is_target,
             cert_dir: self.cert_dir.as_deref(),
             rule_set: self.rule_set,
+        };
+        Ok(self.checks.check_whole(case.side, &target))
+    }
+
+    fn check_each_object(&self, case: &Case) -> Result<Reports> {
+        let transition = self.hop.transition(&case.configuration)?;
+        let Some(loaded) = self.checked_payload(case, &transition) else {
+            return Ok(Reports::default());
+        };
+        let outgoing = self.compared_payload(case, &transition);
+        Ok(self
+            .checks
+            .check_each_object(loaded, outgoing, &self.comparer))
+    }
+
+    /// Returns the payload to check. The outgoing one has no clusters in a feature set that it lacks.
+    fn checked_payload<'a>(&self, case: &Case, transition: &'a Transition) -> Option<&'a Loaded> {
+        match case.side {
+            Side::Target => Some(&transition.after),
+            Side::Outgoing => self.outgoing_knows(case).then_some(&transition.before),
         }
+    }
+
+    /// Returns the payload that rules compare the target with, if both know the feature set.
+    fn compared_payload<'a>(&self, case: &Case, transition: &'a Transition) -> Option<&'a Loaded> {
+        let target_knows = self
+            .hop
+            .to
+            .release
+            .knows_feature_set(&case.configuration.feature_set);
+        let is_update = case.side == Side::Target && self.hop.has_outgoing;
+        (is_update && self.outgoing_knows(case) && target_knows).then_some(&transition.before)
+    }
+
+    fn outgoing_knows(&self, case: &Case) -> bool {
+        self.hop
+            .from
+            .release
+            .knows_feature_set(&case.configuration.feature_set)
     }
 }

@@ -53,6 +53,12 @@ impl FieldPath {
         self.then(Segment::Key(key.into()))
     }
 
+    /// Returns this path with a path of keys such as `spec.template` at its end.
+    pub fn keys_below(&self, keys: &str) -> Self {
+        let below = keys.split('.').map(|key| Segment::Key(key.into()));
+        Self(self.0.iter().cloned().chain(below).collect())
+    }
+
     /// Returns this path with a list index at its end.
     pub fn index(&self, index: usize) -> Self {
         self.then(Segment::Index(index))

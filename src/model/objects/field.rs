@@ -35,8 +35,7 @@ impl<'a> Field<'a> {
 
     /// Returns the field under a path of keys such as `spec.containers`.
     pub(super) fn at(&self, keys: &str) -> Self {
-        let mut path = self.path.clone();
-        path.0.extend(FieldPath::of(keys).0);
+        let path = self.path.keys_below(keys);
         // The keys come from our own code, where a misspelt one would only ever read as absent.
         debug_assert!(
             api_server::can_have(&self.manifest.object, &path),
@@ -53,6 +52,23 @@ impl<'a> Field<'a> {
     /// Returns the items of this list.
     pub fn items(&self) -> Vec<Self> {
         let items = self.value.items().iter().enumerate();
+        items
+            .map(|(index, value)| Self {
+                manifest: self.manifest,
+                path: self.path.index(index),
+                value,
+            })
+            .collect()
+    }
+
+    /// Returns the items of this list that have a key. This spares the others a path.
+    pub(super) fn items_with(&self, key: &str) -> Vec<Self> {
+        let items = self
+            .value
+            .items()
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| item.get(key).is_some());
         items
             .map(|(index, value)| Self {
                 manifest: self.manifest,

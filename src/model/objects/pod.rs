@@ -117,7 +117,7 @@ impl<'a> Pod<'a> {
     pub fn environment_sources(&self) -> Vec<Reference<'a>> {
         let mut references = Vec::new();
         for container in self.containers() {
-            for variable in container.field("env").items() {
+            for variable in container.field("env").items_with("valueFrom") {
                 references.extend(
                     self.source(kind::CONFIG_MAP, variable.at("valueFrom.configMapKeyRef")),
                 );

@@ -1,9 +1,10 @@
 use crate::analysis::lint::{
     Check, Fault, Faults, Group, Level, Rule, RuleSet, Target, dependencies,
 };
-use crate::common::resource::kind;
+use crate::common::resource::{ResourceId, kind};
 use crate::model::cvo::{Loaded, Task};
 use crate::model::objects::{Binding, ClusterOperator, CredentialsRequest, Pod, Role, View};
+use foldhash::HashSet;
 
 pub static RULE: Rule = Rule {
     name: "behind-cluster-operator",
@@ -40,8 +41,13 @@ enum Need {
 
 fn check(target: &Target<'_>, faults: &mut Faults) {
     for operator in target.objects.of_kinds(ClusterOperator::KINDS) {
-        for task in late_tasks(operator, target.objects.loaded) {
-            let level = match need(task, operator.file.component(), target) {
+        let late = late_tasks(operator, target.objects.loaded);
+        if late.is_empty() {
+            continue;
+        }
+        let component = Component::of(operator, target);
+        for task in late {
+            let level = match component.need_for(task, target) {
                 None => continue,
                 Some(Need::ToStart) => Level::Error,
                 Some(Need::ToWork) if target.brings_in(&task.id) => Level::Error,
@@ -86,46 +92,56 @@ fn late_tasks<'a>(operator: &Task, loaded: &'a Loaded) -> Vec<&'a Task> {
     followers
 }
 
-fn need(task: &Task, component: &str, target: &Target<'_>) -> Option<Need> {
-    let mut deployments = target.objects.of_kinds(&[kind::DEPLOYMENT]);
-    deployments.retain(|deployment| deployment.file.component() == component);
-    if task.id.is(kind::DEPLOYMENT)
-        || deployments
-            .iter()
-            .any(|deployment| starts_with(deployment, task, target))
-    {
-        return Some(Need::ToStart);
-    }
-    if task.id.is_any(&[kind::CRD, kind::CREDENTIALS_REQUEST])
-        || deployments
-            .iter()
-            .any(|deployment| uses(deployment, task, target))
-    {
-        return Some(Need::ToWork);
-    }
-    (target.rule_set >= RuleSet::V2 && is_unbound_role(task, target)).then_some(Need::Presumed)
+/// This is what the Deployments of one component refer to.
+struct Component<'a> {
+    deployments: Vec<&'a Task>,
+    needed_to_start: HashSet<ResourceId>,
+    mounted: HashSet<ResourceId>,
 }
 
-/// Says whether a Deployment's pods need the task's object, or the Secret that it asks for.
-fn starts_with(deployment: &Task, task: &Task, target: &Target<'_>) -> bool {
-    let provided =
-        CredentialsRequest::of(task).map_or_else(|| task.id.clone(), |request| request.secret().id);
-    let needed = dependencies::to_start(&Pod::new(deployment), target.rule_set);
-    needed.iter().any(|dependency| dependency.id == provided)
-}
+impl<'a> Component<'a> {
+    fn of(operator: &Task, target: &Target<'a>) -> Self {
+        let mut deployments = target.objects.of_kinds(&[kind::DEPLOYMENT]);
+        deployments.retain(|deployment| deployment.file.component() == operator.file.component());
+        let mut needed_to_start = HashSet::default();
+        let mut mounted = HashSet::default();
+        for pod in deployments.iter().map(|deployment| Pod::new(deployment)) {
+            needed_to_start.extend(
+                dependencies::to_start(&pod, target.rule_set)
+                    .into_iter()
+                    .map(|needed| needed.id),
+            );
+            mounted.extend(pod.volume_sources().into_iter().map(|source| source.id));
+        }
+        Self {
+            deployments,
+            needed_to_start,
+            mounted,
+        }
+    }
 
-/// Says whether a Deployment mounts the task's object, or has its rights through it.
-fn uses(deployment: &Task, task: &Task, target: &Target<'_>) -> bool {
-    let is_mounted = Pod::new(deployment)
-        .volume_sources()
-        .iter()
-        .any(|source| source.id == task.id);
-    is_mounted
-        || target
-            .objects
-            .workloads_using(&task.id)
-            .iter()
-            .any(|workload| workload.index == deployment.index)
+    fn need_for(&self, task: &Task, target: &Target<'_>) -> Option<Need> {
+        // A CredentialsRequest provides its Secret.
+        let provided = CredentialsRequest::of(task)
+            .map_or_else(|| task.id.clone(), |request| request.secret().id);
+        if task.id.is(kind::DEPLOYMENT) || self.needed_to_start.contains(&provided) {
+            return Some(Need::ToStart);
+        }
+        let is_used = self.mounted.contains(&task.id) || self.has_rights_through(task, target);
+        if is_used || task.id.is_any(&[kind::CRD, kind::CREDENTIALS_REQUEST]) {
+            return Some(Need::ToWork);
+        }
+        (target.rule_set >= RuleSet::V2 && is_unbound_role(task, target)).then_some(Need::Presumed)
+    }
+
+    fn has_rights_through(&self, rbac: &Task, target: &Target<'_>) -> bool {
+        let workloads = target.objects.workloads_using(&rbac.id);
+        workloads.iter().any(|workload| {
+            self.deployments
+                .iter()
+                .any(|own| own.index == workload.index)
+        })
+    }
 }
 
 fn is_unbound_role(task: &Task, target: &Target<'_>) -> bool {
