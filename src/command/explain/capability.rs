@@ -1,197 +1,222 @@
-use super::ExplainReport;
-use crate::analysis::lint::{self, Effect, LintPolicy, Linter, Pipeline, RuleSet, Scope};
-use crate::command::{ExposureReport, GainReport, Head, Journey};
+//! Why a capability is turned on, or is not.
+
+use super::{ExplainReport, absence, history};
+use crate::analysis::lint::{self, Effect, Finding, LintPolicy, Linter, Pipeline, RuleSet, Scope};
+use crate::command::{ExposureReport, GainReport, Head};
 use crate::common::release::{Baseline, Capability};
 use crate::common::{Result, words};
-use crate::input::cluster::{Description, Flags};
-use crate::model::cvo::{Cause, Gain, Hop, Leg, Loaded};
+use crate::input::cluster::{Cluster, Description, Flags};
+use crate::model::cvo::{Cause, Gain, Hop, Journey, Leg, Loaded};
 
+/// Explains a capability for the described cluster, or else for the smallest that can gain it.
 pub fn explain(
     name: &Capability,
     mut journey: Journey,
     description: &Description,
 ) -> Result<ExplainReport> {
-    let hop = journey.first().hop.clone();
-    let mut exposures = ExposureReport::all(&hop, &journey.cluster)?;
+    let mut exposures = Vec::new();
+    for leg in &journey.legs {
+        exposures.extend(ExposureReport::all(&leg.hop, &journey.cluster)?);
+    }
     exposures.retain(|exposure| exposure.capability == *name);
     // The default cluster has every capability, so it would answer nothing.
-    let stand_in = (!journey.cluster.is_described).then(|| {
-        let bare = || Flags {
-            baseline: Some(Baseline::none().to_string()),
-            ..Flags::default()
-        };
-        exposures
-            .first()
-            .map_or_else(bare, |exposure| exposure.smallest.clone())
-    });
+    let stand_in = (!journey.cluster.is_described).then(|| smallest_cluster(&exposures));
     if let Some(flags) = &stand_in {
-        journey = Journey::new(
-            std::slice::from_ref(&hop),
-            &description.clone().or(flags.into()),
-        )?;
+        journey = Journey::new(&journey.hops(), &description.clone().or(flags.into()))?;
     }
-    let step = journey.first();
-    let gain = step.gains.iter().find(|gain| gain.capability == *name);
-    let verdict = match gain {
-        Some(gain) => format!(
-            "`{name}` is turned on: {}, which is {}",
-            gain.cause,
-            gain.cause.verdict()
-        ),
-        None if step.before.enabled.contains(name) => format!("`{name}` is already enabled"),
-        None => format!("`{name}` is not turned on"),
-    };
-    let mut report = ExplainReport::new(Head::of(&journey, "explain", verdict));
+
+    let gaining = journey
+        .legs
+        .iter()
+        .position(|leg| gain_of(name, leg).is_some());
+    let number = gaining.unwrap_or(journey.legs.len() - 1);
+    let leg = &journey.legs[number];
+    let has_several_hops = journey.legs.len() > 1;
+    let mut report =
+        ExplainReport::new(Head::of(&journey, "explain", verdict(name, leg, &journey)));
     if let Some(flags) = stand_in {
         report.point(
             "cluster",
             format!("none was described, so this is the smallest that can show it: {flags}"),
         );
     }
-    if !hop.has_outgoing {
+    if !leg.hop.has_outgoing {
         report.point(
             "update",
             "one payload was given, so it is updated to itself",
         );
+        report.absence = Some(absence::of(name, journey.arrived()));
     }
-    for refusal in lint::precondition_findings(&journey, 0, RuleSet::NEWEST)
-        .iter()
-        .filter(|finding| finding.refuses_update())
-    {
-        report.point(
-            "update",
-            format!("{}; this is what forcing it does", refusal.message),
-        );
-    }
-    match gain {
-        Some(gain) => gained(&mut report, gain, &journey)?,
-        None if step.before.enabled.contains(name) => {
-            report.point("why", already_enabled(name, step))
+    for finding in lint::precondition_findings(&journey, number, RuleSet::NEWEST) {
+        if finding.refuses_update() {
+            report.point(
+                "update",
+                format!("{}; this is what forcing it does", finding.message),
+            );
         }
-        None => not_gained(&mut report, name, &journey)?,
+    }
+    match gain_of(name, leg) {
+        Some(gain) => tell_gain(&mut report, gain, leg, &journey.cluster)?,
+        None if leg.before.enabled.contains(name) => {
+            report.point("why", why_already_enabled(name, leg))
+        }
+        None => tell_no_gain(&mut report, name, leg, &journey.cluster)?,
     }
     for exposure in &exposures {
-        report.point(
-            "gained by",
-            format!("{} ({})", exposure.clusters, exposure.cause),
-        );
+        let mut clusters = format!("{} ({})", exposure.clusters, exposure.cause);
+        if has_several_hops {
+            clusters += &format!(", in {}", exposure.hop);
+        }
+        report.point("gained by", clusters);
+    }
+    if has_several_hops {
+        report.history = history::of_capability(name, &journey);
     }
     Ok(report)
 }
 
-fn gained(report: &mut ExplainReport, gain: &Gain, journey: &Journey) -> Result<()> {
-    let (step, cluster) = (journey.first(), &journey.cluster);
-    let details = GainReport::new(gain, step, cluster);
+fn smallest_cluster(exposures: &[ExposureReport]) -> Flags {
+    match exposures.first() {
+        Some(exposure) => exposure.smallest.clone(),
+        None => Flags {
+            baseline: Some(Baseline::none().to_string()),
+            ..Flags::default()
+        },
+    }
+}
+
+/// Finds the gain of a capability in one hop.
+pub fn gain_of<'a>(name: &Capability, leg: &'a Leg) -> Option<&'a Gain> {
+    leg.gains.iter().find(|gain| gain.capability == *name)
+}
+
+fn verdict(name: &Capability, leg: &Leg, journey: &Journey) -> String {
+    let Some(gain) = gain_of(name, leg) else {
+        let state = if leg.before.enabled.contains(name) {
+            "already enabled"
+        } else {
+            "not turned on"
+        };
+        return format!("`{name}` is {state}");
+    };
+    let when = match journey.legs.len() {
+        1 => String::new(),
+        _ => format!(" in {}", leg.hop),
+    };
+    format!(
+        "`{name}` is turned on{when}: {}, which is {}",
+        gain.cause,
+        gain.cause.verdict()
+    )
+}
+
+fn tell_gain(report: &mut ExplainReport, gain: &Gain, leg: &Leg, cluster: &Cluster) -> Result<()> {
+    let details = GainReport::new(gain, leg, cluster);
     report.point("why", gain.cause.meaning());
     if gain.cause.is_bug() {
-        let linter = Linter::for_effect(&step.hop, Effect::EnablesCapability);
-        let all = linter.findings(&Scope::of_one(&cluster.configuration))?;
-        let firing = all.iter().filter(|finding| {
-            finding.enables(&gain.capability)
-                && details
-                    .resources
-                    .iter()
-                    .any(|resource| finding.id.as_ref() == Some(&resource.id))
-        });
-        report.findings = Pipeline::new(&LintPolicy::default()).run(firing).shown;
-        // The points of the explanation say these.
-        for finding in &mut report.findings {
-            finding.affects.clear();
-            finding.notes.clear();
-        }
+        report.findings = findings_of(&details, leg, cluster)?;
     }
-    if gain.cause == Cause::AlwaysEnabled {
-        let deployment = step.transition.after.find(&Loaded::deployment_id());
-        if let Some(deployment) = deployment {
-            report.point(
-                "where",
-                format!("`--always-enable-capabilities` in {}", deployment.file.path),
-            );
-        }
+    if gain.cause == Cause::AlwaysEnabled
+        && let Some(deployment) = leg.transition.after.find(&Loaded::deployment_id())
+    {
+        report.point(
+            "where",
+            format!("`--always-enable-capabilities` in {}", deployment.file.path),
+        );
     }
-    let fix = match gain.triggers.first().filter(|_| gain.cause.is_bug()) {
-        Some(trigger) => lint::implicit_capability_advice(trigger),
-        None => "none is needed, and a cluster cannot opt out",
-    };
-    let brings = if details.brings.is_empty() {
-        "nothing new".into()
-    } else {
-        words::count(details.brings.len(), "more resource")
+    let brings = match details.brings.len() {
+        0 => "nothing new".into(),
+        number => words::count(number, "more resource"),
     };
     report.point(
         "effect",
         format!("it cannot be turned off again, and brings {brings}"),
     );
+    let fix = match gain.triggers.first() {
+        Some(trigger) if gain.cause.is_bug() => lint::implicit_capability_advice(trigger),
+        _ => "none is needed, and a cluster cannot opt out",
+    };
     report.point("fix", fix);
     report.gain = Some(details);
     Ok(())
 }
 
-fn already_enabled(name: &Capability, step: &Leg) -> &'static str {
-    if !step.before.implicit.contains(name) {
+/// Finds the findings on the resources that carry a capability onto this cluster.
+fn findings_of(gain: &GainReport, leg: &Leg, cluster: &Cluster) -> Result<Vec<Finding>> {
+    let linter = Linter::for_effect(&leg.hop, Effect::EnablesCapability);
+    let all = linter.findings(&Scope::of_one(&cluster.configuration))?;
+    let carriers: Vec<_> = gain
+        .resources
+        .iter()
+        .map(|resource| Some(&resource.id))
+        .collect();
+    let firing = all.iter().filter(|finding| {
+        finding.enables(&gain.capability) && carriers.contains(&finding.id.as_ref())
+    });
+    let mut findings = Pipeline::new(&LintPolicy::default()).run(firing).shown;
+    // The points of the explanation say these.
+    for finding in &mut findings {
+        finding.affects.clear();
+        finding.notes.clear();
+    }
+    Ok(findings)
+}
+
+fn why_already_enabled(name: &Capability, leg: &Leg) -> &'static str {
+    if !leg.before.implicit.contains(name) {
         "the cluster asks for it, by its baseline or as an additional capability"
-    } else if step.transition.before.always_enabled.contains(name) {
+    } else if leg.transition.before.always_enabled.contains(name) {
         "the operator always enables it"
     } else {
         "the cluster's status lists it, and a capability is never turned off"
     }
 }
 
-fn not_gained(report: &mut ExplainReport, name: &Capability, journey: &Journey) -> Result<()> {
-    let step = journey.first();
-    let (transition, target) = (&step.transition, &step.transition.after);
-    let needing = target
-        .tasks
-        .iter()
-        .filter(|task| target.needs(task).contains(name))
-        .count();
-    let near_misses: Vec<_> = transition
-        .triggers
-        .iter()
-        .filter(|trigger| trigger.capability == *name)
-        .collect();
-    let why = if target.gated_off.contains(name) {
-        "none of its feature gates is on, so the operator does not know it".into()
-    } else if let Some(trigger) = near_misses.first() {
-        let lacked = words::all_of(
-            trigger
-                .requires()
-                .difference(&step.before.enabled)
-                .map(words::quoted),
-        );
-        format!(
-            "{} would turn it on, and is not on this cluster, which lacks {lacked}",
-            trigger.wanting.id.short()
-        )
-    } else if needing == 0 {
-        format!(
-            "no manifest of {} needs it in this profile and feature set",
-            target.payload.version
-        )
-    } else {
-        format!(
-            "the cluster does not ask for it, and none of the {} that need it is already applied without it",
-            words::count(needing, "manifest")
-        )
-    };
-    report.point("why", why);
-
-    if Leg::new(
-        &Hop::alone(&step.hop.to),
-        &journey.cluster,
-        &step.after.enabled,
-    )?
-    .gains
-    .iter()
-    .any(|gain| gain.capability == *name)
-    {
+fn tell_no_gain(
+    report: &mut ExplainReport,
+    name: &Capability,
+    leg: &Leg,
+    cluster: &Cluster,
+) -> Result<()> {
+    report.point("why", why_not_gained(name, leg));
+    let next = Leg::new(&Hop::alone(&leg.hop.to), cluster, &leg.after.enabled)?;
+    if gain_of(name, &next).is_some() {
+        let version = &leg.hop.to.version;
         report.point(
             "later",
-            format!(
-                "the next update, even from {} to itself, does turn it on",
-                target.payload.version
-            ),
+            format!("the next update, even from {version} to itself, does turn it on"),
         );
     }
     Ok(())
+}
+
+fn why_not_gained(name: &Capability, leg: &Leg) -> String {
+    let target = &leg.transition.after;
+    if target.gated_off.contains(name) {
+        return "none of its feature gates is on, so the operator does not know it".into();
+    }
+    let mut triggers = leg.transition.triggers.iter();
+    if let Some(near_miss) = triggers.find(|trigger| trigger.capability == *name) {
+        let lacked = near_miss.requires().difference(&leg.before.enabled);
+        return format!(
+            "{} would turn it on, and is not on this cluster, which lacks {}",
+            near_miss.wanting.id.short(),
+            words::all_of(lacked.map(words::quoted))
+        );
+    }
+    match target
+        .tasks
+        .iter()
+        .filter(|task| target.needs(task).contains(name))
+        .count()
+    {
+        0 => format!(
+            "no manifest of {} needs it in this profile and feature set",
+            target.payload.version
+        ),
+        needing => format!(
+            "the cluster does not ask for it, and none of the {} that need it is already applied without it",
+            words::count(needing, "manifest")
+        ),
+    }
 }

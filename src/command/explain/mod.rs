@@ -1,182 +1,154 @@
-//! Why a capability is turned on or not, why a resource is applied or not, and what a rule means.
+//! Why a capability or a gate is on or off, why a resource is applied or not, and what a rule means.
 
+mod absence;
 mod capability;
+mod field;
+mod gate;
+mod history;
+mod report;
 mod resource;
 
-use super::{GainReport, Head, Journey};
-use crate::analysis::diff::ResourceChange;
-use crate::analysis::lint::Finding;
+pub use report::{Absence, Event, ExplainReport, GateReport};
+
+use super::Head;
 use crate::analysis::lint::Rule;
-use crate::common::Place;
 use crate::common::release::{Capabilities, Release};
 use crate::common::resource::ResourceId;
 use crate::common::{Error, Result, words};
 use crate::input::cluster::Description;
-use crate::model::cvo::{Cause, Hop};
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::input::payload::Manifest;
+use crate::model::cvo::{Cause, Hop, Journey};
+use gate::Gates;
 use std::sync::Arc;
 
-#[derive(Serialize, JsonSchema)]
-pub struct ExplainReport {
-    #[serde(flatten)]
-    pub head: Head,
-    /// The steps of the reasoning, in words.
-    pub points: Vec<Point>,
-    pub rules: Vec<&'static Rule>,
-    /// For a capability that is turned on.
-    pub gain: Option<GainReport>,
-    /// For a capability that is turned on by a bug.
-    pub findings: Vec<Finding>,
-    /// For a resource: each manifest that defines it.
-    pub manifests: Vec<ManifestFate>,
-    /// For a resource that the update changes.
-    pub change: Option<ResourceChange>,
+/// A question is what the user typed.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub subject: &'a str,
+    /// One field of the subject, which must then be a resource.
+    pub field: Option<&'a str>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct Point {
-    pub label: &'static str,
-    pub text: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct ManifestFate {
-    /// The payload's version.
-    pub payload: String,
-    pub outcome: Treatment,
-    /// Of what decides, with the reason as its label.
-    #[serde(flatten)]
-    pub place: Place,
-}
-
-/// Where several manifests define a resource, the first of these speaks for it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Treatment {
-    Applied,
-    Tombstone,
-    Skipped,
-    Dropped,
-}
-
-impl Treatment {
-    pub fn name(self) -> &'static str {
-        ["applied", "tombstone", "skipped", "dropped"][self as usize]
-    }
-}
-
-impl ExplainReport {
-    fn new(head: Head) -> Self {
-        Self {
-            head,
-            points: Vec::new(),
-            rules: Vec::new(),
-            gain: None,
-            findings: Vec::new(),
-            manifests: Vec::new(),
-            change: None,
-        }
-    }
-
-    fn point(&mut self, label: &'static str, text: impl Into<String>) {
-        self.points.push(Point {
-            label,
-            text: text.into(),
-        });
-    }
-}
-
-/// The answer for a rule's name, or for `rules`, which needs no payload.
+/// Answers for a rule's name, or for `rules`. Neither needs a payload.
 pub fn rule(subject: &str) -> Option<ExplainReport> {
-    let (verdict, rules) = match Rule::named(subject) {
-        Some(rule) => (format!("{}: {}", rule.name, rule.summary), vec![rule]),
-        None if subject.eq_ignore_ascii_case("rules") => (
-            words::count(Rule::all().count(), "rule"),
-            Rule::all().collect(),
-        ),
-        None => return None,
-    };
-    Some(ExplainReport {
-        rules,
-        ..ExplainReport::new(Head::new("explain", verdict, &[], None))
-    })
+    let mut report;
+    if let Some(rule) = Rule::named(subject) {
+        report = ExplainReport::without_payload(format!("{}: {}", rule.name, rule.summary));
+        report.rules.push(rule);
+    } else if subject.eq_ignore_ascii_case("rules") {
+        report = ExplainReport::without_payload(words::count(Rule::all().count(), "rule"));
+        report.rules.extend(Rule::all());
+    } else {
+        return None;
+    }
+    Some(report)
 }
 
-/// The answer for a cause of a gain. All else needs a payload.
+/// Answers for a cause of a gain. Any other subject needs a payload.
 pub fn without_payload(subject: &str) -> Result<ExplainReport> {
     if let Ok(cause) = words::choose(subject, &Cause::ALL, "") {
         let verdict = format!("{cause}: {}; that is {}", cause.meaning(), cause.verdict());
-        return Ok(ExplainReport::new(Head::new("explain", verdict, &[], None)));
+        return Ok(ExplainReport::without_payload(verdict));
     }
     let capabilities = Release::newest().capabilities;
-    if subject.contains('/')
-        || capabilities
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(subject))
-    {
-        let command = format!(
+    let is_capability = capabilities
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(subject));
+    if is_capability || subject.contains('/') {
+        let help = format!(
             "run `cvosim explain {} FROM TO`",
             words::shell_word(subject)
         );
         return Err(
-            Error::new(format!("`{subject}` can be explained only for a payload")).help(command),
+            Error::new(format!("`{subject}` can be explained only for a payload")).help(help),
         );
     }
-    Err(unknown(subject, &capabilities, Vec::new())
-        .help("a capability or a resource also needs a payload"))
+    let names = capabilities.iter().map(|name| &**name).collect();
+    Err(unknown(subject, names, Vec::new())
+        .help("a capability, a feature gate or a resource also needs a payload"))
 }
 
+/// Answers for a capability, a feature gate, a resource or a field, on a path of hops.
 pub fn in_payloads(
-    subject: &str,
+    question: Question<'_>,
     hops: &[Arc<Hop>],
     description: &Description,
 ) -> Result<ExplainReport> {
+    let subject = question.subject;
     let journey = Journey::new(hops, description)?;
-    let states = journey.states();
-    let manifests = || {
-        states
-            .iter()
-            .flat_map(|state| &state.loaded.reading.manifests)
-    };
-    let known = journey
-        .payloads()
-        .into_iter()
-        .flat_map(|payload| &payload.release.capabilities);
-    let capabilities: Capabilities = known
-        .chain(manifests().flat_map(|manifest| &manifest.steering.capabilities))
-        .cloned()
-        .collect();
+    let manifests = all_manifests(&journey);
+    let ids = manifests.iter().map(|manifest| &manifest.id);
+    if let Some(path) = question.field {
+        return field::explain(&ResourceId::resolve(subject, ids)?, path, &journey);
+    }
+    let capabilities = all_capabilities(&journey, &manifests);
     if let Ok(name) = words::choose(subject, &Vec::from_iter(&capabilities), "") {
         return capability::explain(name, journey, description);
     }
-    if !subject.contains('/') && !manifests().any(|manifest| manifest.id.answers_to(subject)) {
-        return Err(unknown(
-            subject,
-            &capabilities,
-            manifests()
-                .map(|manifest| manifest.id.name.to_string())
-                .collect(),
-        ));
+    if !subject.contains('/') {
+        let gates = Gates::along(&journey)?;
+        let is_resource = ids.clone().any(|id| id.answers_to(subject));
+        // A gate's name in its own letter case is no resource's name, which is in lower case.
+        if let Ok(name) = words::choose(subject, &gates.names(), "")
+            && (*name == *subject || !is_resource)
+        {
+            return Ok(gates.explain(&name));
+        }
+        if !is_resource {
+            let gate_names = gates.names();
+            let mut names: Vec<&str> = capabilities.iter().map(|name| &**name).collect();
+            names.extend(gate_names.iter().map(|name| &**name));
+            return Err(unknown(
+                subject,
+                names,
+                ids.map(|id| id.name.as_str()).collect(),
+            ));
+        }
     }
     Ok(resource::explain(
-        &ResourceId::resolve(subject, manifests().map(|manifest| &manifest.id))?,
+        &ResourceId::resolve(subject, ids)?,
         &journey,
     ))
 }
 
-fn unknown(subject: &str, capabilities: &Capabilities, resource_names: Vec<String>) -> Error {
-    let names = capabilities
-        .iter()
-        .map(|name| &**name)
-        .chain(Rule::all().map(|rule| rule.name));
+fn all_manifests(journey: &Journey) -> Vec<&Arc<Manifest>> {
+    let states = journey.states().into_iter();
+    states
+        .flat_map(|state| &state.loaded.reading.manifests)
+        .collect()
+}
+
+/// Gathers the capabilities that a release knows, and those that a manifest names.
+fn all_capabilities(journey: &Journey, manifests: &[&Arc<Manifest>]) -> Capabilities {
+    let mut all = Capabilities::new();
+    for payload in journey.payloads() {
+        all.extend(payload.release.capabilities.iter().cloned());
+    }
+    for manifest in manifests {
+        all.extend(manifest.steering.capabilities.iter().cloned());
+    }
+    all
+}
+
+/// The names of resources are suggested only if no other name is near.
+fn unknown(subject: &str, mut names: Vec<&str>, resource_names: Vec<&str>) -> Error {
+    for rule in Rule::all() {
+        names.push(rule.name);
+    }
     let hint = words::did_you_mean(subject, names)
-        .or_else(|| words::did_you_mean(subject, resource_names));
-    let error = Error::new(format!(
-        "`{subject}` is not a capability, a resource or a rule"
-    ));
-    error.help(hint.unwrap_or_else(|| {
-        "`cvosim explain rules` lists the rules; a resource is written like clusteroperator/dns"
-            .into()
-    }))
+        .or_else(|| words::did_you_mean(subject, resource_names))
+        .unwrap_or_else(|| {
+            "`cvosim explain rules` lists the rules; a resource is written like clusteroperator/dns"
+                .into()
+        });
+    Error::new(format!(
+        "`{subject}` is not a capability, a feature gate, a resource or a rule"
+    ))
+    .help(hint)
+}
+
+impl ExplainReport {
+    fn without_payload(verdict: String) -> Self {
+        Self::new(Head::new("explain", verdict, &[], None))
+    }
 }

@@ -1,87 +1,245 @@
-//! One page that needs no network.
+//! The report of `diff` as one page that needs no network. The templates beside this file hold a
+//! section each, and `page.js` adds the search.
+
+mod anchor;
+mod lines;
 
 use super::phrases::{self, TurnedOn};
-use crate::analysis::diff::{Change, ResourceChange};
+use super::preparation;
+use crate::analysis::diff::{Change, ImageChange, ResourceChange};
 use crate::analysis::lint::{Finding, Level};
-use crate::command::diff::DiffReport;
+use crate::command::diff::{DiffReport, HopReport, reach};
 use crate::command::plan::TaskReport;
 use crate::common::resource::ResourceId;
 use crate::common::words::{self, printable};
 use crate::common::{Error, Result};
+use crate::input::payload::Position;
 use crate::model::cvo::Outcome;
 use askama::Template;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-const MOST_LINES: usize = 200;
+/// A finding's further places are folded after so many.
+const PLACES_SHOWN: usize = 3;
 
+/// A page is the report, with the indexes that its links need.
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
     report: &'a DiffReport,
     turned_on: Vec<TurnedOn<'a>>,
-    /// Where in the report's resources each id is.
-    positions: HashMap<&'a ResourceId, usize>,
+    /// The resources that have a row.
+    listed: HashMap<&'a ResourceId, &'a ResourceChange>,
+    /// The resources that change, and that the report's filter leaves out.
+    left_out: HashMap<&'a ResourceId, &'a ResourceChange>,
+    findings_by_id: HashMap<&'a ResourceId, Vec<&'a Finding>>,
+    /// The file in which the outgoing release has a resource that moves.
+    moved_from: HashMap<&'a ResourceId, &'a str>,
+    /// The components that have a row or a finding.
+    components: BTreeSet<String>,
 }
 
+/// These are findings of one rule and level, which share a heading.
+struct FindingGroup<'a> {
+    findings: Vec<&'a Finding>,
+    /// Which clusters they are limited to, if they do not reach the usual ones.
+    limit: Option<String>,
+}
+
+/// This is a piece of a sentence. Backticks mark the pieces that are code.
+struct Piece<'a> {
+    text: &'a str,
+    is_code: bool,
+}
+
+/// Writes the page.
 pub fn page(report: &DiffReport) -> Result<String> {
-    let positions = report
-        .resources
-        .iter()
-        .enumerate()
-        .map(|(position, resource)| (&resource.id, position))
-        .collect();
-    let page = Page {
-        report,
-        turned_on: phrases::turned_on(report),
-        positions,
-    };
-    let html = page.render().map_err(|cause| Error::at("HTML", cause))?;
+    let html = Page::new(report)
+        .render()
+        .map_err(|cause| Error::at("HTML", cause))?;
     // The template escapes markup; this spells out what would steer a terminal that the file is printed on.
-    Ok(html
-        .lines()
-        .flat_map(|line| [printable(line), "\n".into()])
-        .collect())
+    let mut safe = String::with_capacity(html.len());
+    for line in html.lines() {
+        safe += &printable(line);
+        safe.push('\n');
+    }
+    Ok(safe)
 }
 
-impl Page<'_> {
-    fn level(&self) -> &'static str {
+impl<'a> Page<'a> {
+    fn new(report: &'a DiffReport) -> Self {
+        let mut findings_by_id: HashMap<_, Vec<_>> = HashMap::new();
+        let mut components: BTreeSet<_> = report
+            .resources
+            .iter()
+            .map(|resource| resource.component.clone())
+            .collect();
+        for finding in report.listed_findings() {
+            components.extend(component_of(finding));
+            if let Some(id) = &finding.id {
+                findings_by_id.entry(id).or_default().push(finding);
+            }
+        }
+        Self {
+            report,
+            turned_on: phrases::turned_on(report),
+            listed: by_id(&report.resources),
+            left_out: by_id(&report.left_out),
+            findings_by_id,
+            moved_from: report
+                .moves
+                .iter()
+                .map(|moved| (&moved.id, moved.from.as_str()))
+                .collect(),
+            components,
+        }
+    }
+
+    fn worst_level(&self) -> Level {
         self.report
             .findings
             .shown
             .first()
-            .map_or("note", |worst| worst.level.name())
+            .map_or(Level::Note, |worst| worst.level)
     }
 
-    /// The versions, and the rest of the verdict.
-    fn verdict(&self) -> (&str, &str) {
-        self.report
-            .head
-            .verdict
-            .split_once(": ")
-            .unwrap_or_default()
+    fn versions(&self) -> String {
+        words::joined(
+            self.report
+                .head
+                .payloads
+                .iter()
+                .map(|payload| &payload.version),
+            " → ",
+        )
     }
 
-    fn finding_groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.report
-            .findings
-            .shown
+    /// The heading has the versions, so the verdict does without them.
+    fn verdict(&self) -> &str {
+        let verdict = &self.report.head.verdict;
+        verdict
+            .strip_prefix(&format!("{}: ", self.versions()))
+            .unwrap_or(verdict)
+    }
+
+    fn owners(&self) -> BTreeSet<&str> {
+        let of_resources = self.report.resources.iter().map(|resource| &resource.owner);
+        let of_findings = self
+            .report
+            .listed_findings()
+            .iter()
+            .map(|finding| &finding.owner);
+        of_resources
+            .chain(of_findings)
+            .flatten()
+            .map(|owner| owner.image.as_str())
+            .collect()
+    }
+
+    fn brought_by(&self, turned_on: &TurnedOn<'_>) -> &[ResourceId] {
+        let mut gains = self.report.capabilities.gained.iter();
+        match gains.find(|gain| gain.capability == *turned_on.capability) {
+            Some(gain) if turned_on.brings.is_some() => &gain.brings,
+            _ => &[],
+        }
+    }
+
+    /// Groups the findings, with those that affect Default clusters first.
+    fn finding_groups(&self) -> Vec<FindingGroup<'a>> {
+        let mut groups = Vec::new();
+        for alike in self
+            .report
+            .listed_findings()
             .chunk_by(Finding::is_grouped_with)
+        {
+            if alike[0].is_elsewhere {
+                let limit =
+                    Some("only on other clusters, or where the operator refuses the update".into());
+                groups.push(FindingGroup {
+                    findings: alike.iter().collect(),
+                    limit,
+                });
+                continue;
+            }
+            let (spare_default, usual): (Vec<_>, Vec<_>) = alike.iter().partition(|finding| {
+                self.report.separates_default && reach::spares_default(finding)
+            });
+            let limit = Some(format!(
+                "for {} only",
+                reach::other_feature_sets(spare_default.iter().copied())
+            ));
+            groups.push(FindingGroup {
+                findings: usual,
+                limit: None,
+            });
+            groups.push(FindingGroup {
+                findings: spare_default,
+                limit,
+            });
+        }
+        groups.retain(|group| !group.findings.is_empty());
+        groups.sort_by_key(|group| group.limit.is_some());
+        groups
     }
 
-    fn position(&self, id: &ResourceId) -> Option<usize> {
-        self.positions.get(id).copied()
+    fn has_row(&self, id: &ResourceId) -> bool {
+        self.listed.contains_key(id)
+    }
+
+    fn has_component(&self, name: &str) -> bool {
+        self.components.contains(name)
+    }
+
+    fn moved_from(&self, id: &ResourceId) -> Option<&str> {
+        self.moved_from.get(id).copied()
+    }
+
+    fn findings_on(&self, id: &ResourceId) -> &[&Finding] {
+        self.findings_by_id.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    fn images(&self, how: &str) -> Vec<&ImageChange> {
+        self.report
+            .images
+            .iter()
+            .filter(|image| image.how() == how)
+            .collect()
     }
 
     fn task_class(&self, task: &TaskReport) -> &'static str {
-        match self
-            .position(&task.id)
-            .map(|position| &self.report.resources[position])
-        {
-            _ if task.outcome == Outcome::Skipped => "skipped",
-            Some(resource) => class(resource),
-            None => "same",
+        if task.outcome == Outcome::Skipped {
+            return "skipped";
         }
+        let resource = self
+            .listed
+            .get(&task.id)
+            .or_else(|| self.left_out.get(&task.id));
+        resource.map_or("same", |resource| class(resource))
     }
+}
+
+fn by_id(resources: &[ResourceChange]) -> HashMap<&ResourceId, &ResourceChange> {
+    resources
+        .iter()
+        .map(|resource| (&resource.id, resource))
+        .collect()
+}
+
+/// A finding on the release itself is in no component.
+fn component_of(finding: &Finding) -> Option<String> {
+    match Position::parse(&finding.place.file) {
+        Some(position) => Some(position.component),
+        None => finding.id.as_ref().map(|_| finding.place.file.clone()),
+    }
+}
+
+fn checklist(hop: &HopReport) -> Vec<String> {
+    preparation::sentences(&hop.preparation, preparation::Detail::Brief)
+}
+
+/// Gives the whole checklist, where that says more than the brief one.
+fn full_checklist(hop: &HopReport) -> Option<Vec<String>> {
+    let full = preparation::sentences(&hop.preparation, preparation::Detail::Full);
+    (full != checklist(hop)).then_some(full)
 }
 
 fn class(resource: &ResourceChange) -> &'static str {
@@ -92,22 +250,18 @@ fn class(resource: &ResourceChange) -> &'static str {
     }
 }
 
-fn line_class(line: &str) -> &'static str {
-    if line.starts_with('+') {
-        "plus"
-    } else if line.starts_with('-') {
-        "minus"
-    } else {
-        "context"
+fn pieces(sentence: &str) -> Vec<Piece<'_>> {
+    if sentence.matches('`').count() % 2 == 1 {
+        return vec![Piece {
+            text: sentence,
+            is_code: false,
+        }];
     }
-}
-
-/// The parts of a sentence, each with whether backticks mark it as a name.
-fn parts(text: &str) -> Vec<(&str, bool)> {
-    if text.matches('`').count() % 2 == 1 {
-        return vec![(text, false)];
-    }
-    text.split('`')
-        .zip([false, true].into_iter().cycle())
+    let numbered = sentence.split('`').enumerate();
+    numbered
+        .map(|(number, text)| Piece {
+            text,
+            is_code: number % 2 == 1,
+        })
         .collect()
 }

@@ -1,89 +1,43 @@
+//! `explain` as text.
+
 use super::Page;
 use crate::analysis::lint::Rule;
-use crate::command::explain::ExplainReport;
+use crate::command::GainReport;
+use crate::command::explain::{Absence, Event, ExplainReport, GateReport};
+use crate::common::resource::ResourceId;
 use crate::common::words;
+use crate::render::phrases;
+use std::collections::BTreeMap;
 
+/// Writes all that follows the verdict.
 pub fn write(report: &ExplainReport, page: &mut Page) {
     match report.rules.as_slice() {
-        [] => {}
-        [only] => return rule(only, page),
-        all => {
-            page.gap();
-            return page.table(
-                0,
-                all.iter().map(|rule| {
-                    [
-                        rule.name.into(),
-                        rule.level.to_string(),
-                        rule.summary.into(),
-                    ]
-                }),
-            );
-        }
+        [] => subject(report, page),
+        [only] => rule(only, page),
+        all => rule_list(all, page),
     }
-    let most = page.most(3);
-    report
-        .findings
-        .iter()
-        .take(most)
-        .for_each(|finding| page.finding(finding));
-    for manifest in &report.manifests {
-        let title = if manifest.place.excerpt.is_some() {
-            format!("in {}", manifest.payload)
-        } else {
-            manifest.place.label.clone()
-        };
-        page.places(manifest.outcome.name(), &title, [&manifest.place]);
-    }
-    let gain = report.gain.as_ref();
-    if let Some((gain, first)) = gain
-        .filter(|_| report.findings.is_empty())
-        .and_then(|gain| Some((gain, gain.resources.first()?)))
-    {
-        page.places(
-            gain.cause.name(),
-            &format!(
-                "{} is on the cluster, and now needs `{}`",
-                first.id.short(),
-                gain.capability
-            ),
-            [&first.wanting, &first.applied],
-        );
-    }
+}
+
+fn subject(report: &ExplainReport, page: &mut Page) {
+    source_lines(report, page);
     page.gap();
+    let points = report.points.iter();
     page.table(
         0,
-        report
-            .points
-            .iter()
-            .map(|point| [point.label.into(), point.text.clone()]),
+        points.map(|point| [point.label.into(), point.text.clone()]),
     );
-    if let Some(gain) = gain {
-        let carriers = gain
-            .resources
-            .iter()
-            .map(|resource| &resource.id)
-            .filter(|_| gain.resources.len() > 1);
-        for (title, ids, most) in [
-            ("Carried by", carriers.collect::<Vec<_>>(), page.most(10)),
-            ("Brings", gain.brings.iter().collect(), usize::MAX),
-        ] {
-            if !ids.is_empty() {
-                page.heading(
-                    title,
-                    format_args!(" {}", words::count(ids.len(), "resource")),
-                );
-                ids.iter()
-                    .take(most)
-                    .for_each(|id| page.line(format_args!("  {}", id.qualified())));
-                page.more(2, ids.len(), most);
-            }
-        }
+    history(&report.history, page);
+    if let Some(gain) = &report.gain {
+        carried_and_brought(gain, page);
     }
-    if let Some(change) = report
-        .change
-        .as_ref()
-        .filter(|change| !change.comparison.fields.is_empty())
+    if let Some(absence) = &report.absence {
+        goes_without(absence, page);
+    }
+    if let Some(gate) = &report.gate {
+        gate_users(gate, page);
+    }
+    if let Some(change) = &report.change
+        && !change.details().is_empty()
     {
         page.heading("Changes", "");
         super::diff::fields(change, 2, page);
@@ -91,17 +45,206 @@ pub fn write(report: &ExplainReport, page: &mut Page) {
     page.cluster(&report.head);
 }
 
-fn rule(rule: &Rule, page: &mut Page) {
-    let level = format!(
-        "{}{}",
-        rule.level,
-        if rule.needs_from {
-            "; it compares two payloads"
-        } else {
-            ""
+/// Quotes the lines of manifests that decide the answer.
+fn source_lines(report: &ExplainReport, page: &mut Page) {
+    for finding in report.findings.iter().take(page.most(3)) {
+        page.finding(finding);
+    }
+    for manifest in &report.manifests {
+        let title = match manifest.place.excerpt {
+            Some(_) => format!("in {}", manifest.payload),
+            None => manifest.place.label.clone(),
+        };
+        page.places(manifest.outcome.name(), &title, [&manifest.place]);
+    }
+    if report.findings.is_empty()
+        && let Some(gain) = &report.gain
+        && let Some(first) = gain.resources.first()
+    {
+        let title = format!(
+            "{} is on the cluster, and now needs `{}`",
+            first.id.short(),
+            gain.capability
+        );
+        page.places(gain.cause.name(), &title, [&first.wanting, &first.applied]);
+    }
+}
+
+fn history(events: &[Event], page: &mut Page) {
+    if events.is_empty() {
+        return;
+    }
+    page.heading("History", "");
+    let width = events
+        .iter()
+        .map(|event| event.when.chars().count())
+        .max()
+        .unwrap_or(0);
+    for event in events {
+        page.wrapped(format_args!("  {:width$}  ", event.when), &event.what);
+        let most = page.most(10);
+        for detail in event.details.iter().take(most) {
+            if !detail.heading.is_empty() {
+                page.line(format_args!("    {}", detail.heading));
+            }
+            page.difference(6, phrases::some_lines(&detail.lines, page.most(10)));
         }
+        page.more(4, event.details.len(), most);
+    }
+}
+
+/// Writes a title with a count of resources, and up to `most` lines. An empty list writes nothing.
+fn list(title: &str, lines: Vec<String>, most: usize, page: &mut Page) {
+    if lines.is_empty() {
+        return;
+    }
+    page.heading(
+        title,
+        format_args!(" {}", words::count(lines.len(), "resource")),
     );
-    let rows = [
+    for line in lines.iter().take(most) {
+        page.line(format_args!("  {line}"));
+    }
+    page.more(2, lines.len(), most);
+}
+
+fn names(ids: &[ResourceId]) -> Vec<String> {
+    ids.iter().map(ResourceId::qualified).collect()
+}
+
+fn carried_and_brought(gain: &GainReport, page: &mut Page) {
+    if gain.resources.len() > 1 {
+        let carriers = gain
+            .resources
+            .iter()
+            .map(|resource| resource.id.qualified());
+        list("Carried by", carriers.collect(), page.most(10), page);
+    }
+    list("Brings", names(&gain.brings), usize::MAX, page);
+}
+
+fn goes_without(absence: &Absence, page: &mut Page) {
+    if absence.resources.is_empty() && absence.shared.is_empty() {
+        page.heading("Without it", " a cluster lacks no resource");
+    } else if !absence.resources.is_empty() {
+        page.heading(
+            "Without it",
+            format_args!(
+                " a cluster lacks {}",
+                words::count(absence.resources.len(), "resource")
+            ),
+        );
+        by_kind(&absence.resources, page);
+    }
+    let shared = absence.shared.iter().map(|resource| {
+        let others = words::all_of(resource.others.iter().map(words::quoted));
+        format!("{}, with {others}", resource.id.qualified())
+    });
+    list(
+        "Brings only together with other capabilities:",
+        shared.collect(),
+        page.most(10),
+        page,
+    );
+    let dependents = absence.dependents.iter().map(|dependent| {
+        format!(
+            "{} needs {}",
+            dependent.id.qualified(),
+            words::all_of(names(&dependent.needs))
+        )
+    });
+    list(
+        "Applied without it, but in need of what it brings:",
+        dependents.collect(),
+        page.most(10),
+        page,
+    );
+    if absence.dependents.is_empty() && !absence.resources.is_empty() {
+        page.gap();
+        page.line(
+            "No manifest without this capability needs any of them to be created or to start.",
+        );
+    }
+    list(
+        "Tombstones that are skipped without it:",
+        names(&absence.tombstones),
+        page.most(5),
+        page,
+    );
+}
+
+fn by_kind(ids: &[ResourceId], page: &mut Page) {
+    let mut names: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for id in ids {
+        let name = match id.namespace.as_str() {
+            "" => id.name.to_string(),
+            namespace => format!("{namespace}/{}", id.name),
+        };
+        names.entry(&id.kind).or_default().push(name);
+    }
+    let most = page.most(4);
+    page.table(
+        2,
+        names
+            .into_iter()
+            .map(|(kind, names)| [kind.into(), words::some_of(names, most)]),
+    );
+}
+
+fn gate_users(gate: &GateReport, page: &mut Page) {
+    for (title, needs_gate_on) in [
+        ("Applied only with it on", true),
+        ("Applied only with it off", false),
+    ] {
+        let users: Vec<_> = gate
+            .manifests
+            .iter()
+            .filter(|user| user.needs_gate_on == needs_gate_on)
+            .collect();
+        let Some(first) = users.first() else {
+            continue;
+        };
+        page.heading(
+            title,
+            format_args!(
+                " {} of {}",
+                words::count(users.len(), "manifest"),
+                first.payload
+            ),
+        );
+        let most = page.most(20);
+        for user in users.iter().take(most) {
+            page.line(format_args!(
+                "  {}  {}:{}",
+                user.id.qualified(),
+                user.place.file,
+                user.place.line
+            ));
+        }
+        page.more(2, users.len(), most);
+    }
+}
+
+fn rule_list(rules: &[&Rule], page: &mut Page) {
+    page.gap();
+    page.table(
+        0,
+        rules.iter().map(|rule| {
+            [
+                rule.name.into(),
+                rule.level.to_string(),
+                rule.summary.into(),
+            ]
+        }),
+    );
+}
+
+fn rule(rule: &Rule, page: &mut Page) {
+    let mut level = rule.level.to_string();
+    if rule.needs_from {
+        level += "; it compares two payloads";
+    }
+    let mut rows = vec![
         ("level", level.as_str()),
         ("group", rule.group.name()),
         ("finds", rule.details),
@@ -110,11 +253,11 @@ fn rule(rule: &Rule, page: &mut Page) {
         ("fix", rule.fix),
         ("incidents", rule.incidents),
     ];
+    rows.retain(|(_, text)| !text.is_empty());
     page.gap();
     page.table(
         0,
         rows.into_iter()
-            .filter(|(_, text)| !text.is_empty())
             .map(|(label, text)| [label.into(), text.into()]),
     );
 }

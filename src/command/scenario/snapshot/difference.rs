@@ -1,21 +1,21 @@
 //! How two snapshots differ, as lines for a person.
 
-use similar::{ChangeTag, DiffOp, TextDiff};
+use crate::common::sequence;
+use similar::{ChangeTag, DiffOp};
 use std::collections::HashSet;
 
 /// Lists the lines that differ, each run of them after the lines that it is indented under.
 /// Format 1 repeats a fact for each cluster, so what differs alike for several is shown once.
 pub fn between(old: &[&str], new: &[&str]) -> Vec<String> {
-    let diff = TextDiff::from_slices(old, new);
     let mut lines = Vec::new();
     let mut seen = HashSet::new();
     let mut has_repeats = false;
     let mut last_cluster = None;
     let mut last_parents = Vec::new();
-    for hunk in diff.grouped_ops(0) {
+    for hunk in similar::group_diff_ops(sequence::operations(old, new), 0) {
         let changes: Vec<_> = hunk
             .iter()
-            .flat_map(|step| diff.iter_changes(step))
+            .flat_map(|step| step.iter_changes(old, new))
             .filter(|change| change.tag() != ChangeTag::Equal)
             .collect();
         let start = hunk

@@ -1,0 +1,165 @@
+//! The value of one field of a resource, and what each hop does to it.
+
+use super::report::{Event, EventDetail};
+use super::{ExplainReport, resource};
+use crate::analysis::diff::{Comparer, Difference, FieldChange, differences};
+use crate::command::Head;
+use crate::common::resource::ResourceId;
+use crate::common::secrets::hide_in_object;
+use crate::common::yaml::Value;
+use crate::common::{Error, Result, words};
+use crate::model::cvo::{Journey, Running};
+
+/// This is a field's value in one payload, with digests and the version masked.
+struct Held {
+    /// This is only compared, since it may be a secret.
+    true_value: Value,
+    shown: Value,
+}
+
+/// Explains the field at `path`, which is written as `diff` prints it.
+pub fn explain(id: &ResourceId, path: &str, journey: &Journey) -> Result<ExplainReport> {
+    let path = path.trim().trim_start_matches('.');
+    let states = resource::states(journey);
+    let values: Vec<Option<Held>> = states.iter().map(|&state| held(id, path, state)).collect();
+    if values.iter().all(Option::is_none) {
+        return Err(not_found(id, path, &states));
+    }
+    let mut history = Vec::new();
+    let mut changing_hops = Vec::new();
+    let start = match &values[0] {
+        Some(value) => event("it is set", None, Some(value)),
+        None => Event::new("", why_absent(id, states[0])),
+    };
+    history.push(Event {
+        when: states[0].loaded.payload.version.to_string(),
+        ..start
+    });
+    for (number, (leg, pair)) in journey.legs.iter().zip(values.windows(2)).enumerate() {
+        let after = states[number + 1];
+        let change = change_between(pair[0].as_ref(), pair[1].as_ref(), &why_absent(id, after));
+        if change.is_some() {
+            changing_hops.push(&leg.hop);
+        }
+        history.push(Event {
+            when: leg.hop.to_string(),
+            ..change.unwrap_or_else(|| Event::new("", "no change"))
+        });
+    }
+    let outcome = match changing_hops.as_slice() {
+        [] if states.len() == 1 => "is set".into(),
+        [] => "does not change".into(),
+        hops => format!("changes in {}", words::all_of(hops)),
+    };
+    let verdict = format!("`{path}` of {} {outcome}", id.qualified());
+    let mut report = ExplainReport::new(Head::of(journey, "explain", verdict));
+    report.point("id", id.to_string());
+    report.history = history;
+    Ok(report)
+}
+
+fn not_found(id: &ResourceId, path: &str, states: &[Running<'_>]) -> Error {
+    let name = id.qualified();
+    if states.iter().all(|state| state.object(id).is_none()) {
+        return Error::at(
+            "--field",
+            format!("this cluster gets {name} from none of the payloads"),
+        )
+        .help("leave out --field to see why");
+    }
+    Error::at("--field", format!("{name} has no field `{path}`"))
+        .help("a field is written like spec.template.spec.containers[name=proxy].args")
+}
+
+fn held(id: &ResourceId, path: &str, running: Running<'_>) -> Option<Held> {
+    let payload = &running.loaded.payload;
+    let object = Comparer::new(payload, payload).masked(&running.object(id)?.object);
+    Some(Held {
+        true_value: follow(&object, path)?.clone(),
+        // The path may lead into a value that is hidden as a whole.
+        shown: follow(&hide_in_object(&object), path)
+            .cloned()
+            .unwrap_or_else(|| "<secret>".into()),
+    })
+}
+
+fn why_absent(id: &ResourceId, running: Running<'_>) -> String {
+    match running.object(id) {
+        Some(_) => "the manifest does not set it".into(),
+        None => format!("the resource {}", resource::state(id, running)),
+    }
+}
+
+fn change_between(before: Option<&Held>, after: Option<&Held>, why_absent: &str) -> Option<Event> {
+    let what = match (before, after) {
+        (None, None) => return None,
+        (None, Some(_)) => "added",
+        (Some(_), None) => why_absent,
+        (Some(old), Some(new)) if old.true_value == new.true_value => return None,
+        (Some(old), Some(new)) if old.shown == new.shown => "changed, in a value that is secret",
+        (Some(_), Some(_)) => "changed",
+    };
+    Some(event(what, before, after))
+}
+
+/// Makes an event with the lines that differ. Its caller says when it happens.
+fn event(what: &str, before: Option<&Held>, after: Option<&Held>) -> Event {
+    let parts = match (before, after) {
+        (Some(old), Some(new)) => differences(&old.shown, &new.shown),
+        _ => vec![Difference {
+            path: Default::default(),
+            before: before.map(|held| held.shown.clone()),
+            after: after.map(|held| held.shown.clone()),
+            is_reorder: false,
+        }],
+    };
+    let mut event = Event::new("", what);
+    for field in parts.into_iter().map(FieldChange::new) {
+        event.details.push(EventDetail {
+            heading: field.heading().trim().into(),
+            lines: field.lines().to_vec(),
+        });
+    }
+    event
+}
+
+/// Follows a path such as `spec.containers[name=a].args[0]` or `data["config.yaml"]`.
+fn follow<'a>(mut value: &'a Value, mut path: &str) -> Option<&'a Value> {
+    while !path.is_empty() {
+        if let Some(quoted) = path.strip_prefix("[\"") {
+            let (key, rest) = quoted.split_once("\"]")?;
+            (value, path) = (value.get(key)?, rest);
+        } else if let Some(bracketed) = path.strip_prefix('[') {
+            let (selector, rest) = bracketed.split_once(']')?;
+            (value, path) = (item(value, selector)?, rest);
+        } else {
+            let key = longest_key(value, path)?;
+            (value, path) = (value.get(key)?, &path[key.len()..]);
+        }
+        path = path.strip_prefix('.').unwrap_or(path);
+    }
+    Some(value)
+}
+
+/// Picks a list's item by `KEY=VALUE` or by its index.
+fn item<'a>(list: &'a Value, selector: &str) -> Option<&'a Value> {
+    match selector.split_once('=') {
+        Some((key, wanted)) => list
+            .items()
+            .iter()
+            .find(|item| item[key].to_string() == wanted),
+        None => list.items().get(selector.parse::<usize>().ok()?),
+    }
+}
+
+/// Finds the key that a path starts with. It may hold dots, as in `data.config.yaml`.
+fn longest_key<'a>(map: &'a Value, path: &str) -> Option<&'a str> {
+    let keys = map.entries().iter().map(|entry| entry.key.as_str());
+    keys.filter(|key| starts_with_key(path, key))
+        .max_by_key(|key| key.len())
+}
+
+fn starts_with_key(path: &str, key: &str) -> bool {
+    let rest = path.strip_prefix(key).filter(|_| !key.is_empty());
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}

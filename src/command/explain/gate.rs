@@ -1,0 +1,258 @@
+//! Where a feature gate is on, in each payload, and what depends on it.
+
+use super::ExplainReport;
+use super::report::{Event, EventDetail, GateReport, GateState, GateUser};
+use crate::analysis::feature_gates::{gate_states, manifests_naming};
+use crate::analysis::lint::Scope;
+use crate::command::Head;
+use crate::common::release::{FeatureSet, Gate, Profile};
+use crate::common::{Result, words};
+use crate::input::payload::annotation;
+use crate::model::cvo::{Journey, Loaded, Running};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// This holds the gates of each payload of a journey.
+pub struct Gates<'a> {
+    journey: &'a Journey,
+    payloads: Vec<PayloadGates<'a>>,
+}
+
+/// This holds the gates of one payload, in each profile and feature set that it lists them for.
+struct PayloadGates<'a> {
+    /// The cluster on that payload.
+    running: Running<'a>,
+    listings: Vec<Listing>,
+}
+
+struct Listing {
+    profile: Profile,
+    feature_set: FeatureSet,
+    is_on: BTreeMap<Gate, bool>,
+}
+
+impl<'a> Gates<'a> {
+    /// Reads the listings of each payload, as far as flags do not narrow them.
+    pub fn along(journey: &'a Journey) -> Result<Self> {
+        let scope = Scope::of_target(&journey.cluster, &journey.last().hop);
+        let mut payloads = Vec::new();
+        for running in super::resource::states(journey) {
+            let payload = &running.loaded.payload;
+            let mut listings = Vec::new();
+            let mut seen = BTreeSet::new();
+            for configuration in &scope.configurations {
+                if seen.insert((&configuration.profile, &configuration.feature_set)) {
+                    listings.push(Listing {
+                        profile: configuration.profile.clone(),
+                        feature_set: configuration.feature_set.clone(),
+                        is_on: gate_states(&Loaded::own(payload, configuration)?),
+                    });
+                }
+            }
+            listings.retain(|listing| !listing.is_on.is_empty());
+            payloads.push(PayloadGates { running, listings });
+        }
+        Ok(Self { journey, payloads })
+    }
+
+    /// Lists each gate that a listing or a manifest names.
+    pub fn names(&self) -> Vec<Gate> {
+        let mut names = BTreeSet::new();
+        for payload in &self.payloads {
+            for listing in &payload.listings {
+                names.extend(listing.is_on.keys().cloned());
+            }
+            for manifest in &payload.running.loaded.reading.manifests {
+                names.extend(manifest.steering.gates().map(|(name, _)| Gate::from(name)));
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    /// Explains one of [`Self::names`].
+    pub fn explain(&self, gate: &Gate) -> ExplainReport {
+        let mut report = ExplainReport::new(Head::of(self.journey, "explain", self.verdict(gate)));
+        if let Some(first) = self.payloads.first() {
+            report
+                .history
+                .push(Event::new(first.version(), first.describe(gate)));
+        }
+        for (leg, pair) in self.journey.legs.iter().zip(self.payloads.windows(2)) {
+            let (before, after) = (pair[0].describe(gate), pair[1].describe(gate));
+            let mut event = Event::new(
+                &leg.hop,
+                if before == after {
+                    "no change".into()
+                } else {
+                    after
+                },
+            );
+            event
+                .details
+                .extend(users_that_change(gate, &pair[0], &pair[1]));
+            report.history.push(event);
+        }
+        let release = &self.journey.last().hop.to.release;
+        let unlocked =
+            &release.gated_off(&BTreeSet::new()) - &release.gated_off(&[gate.clone()].into());
+        for capability in unlocked {
+            report.point(
+                "capability",
+                format!("with this gate on, the operator knows `{capability}`"),
+            );
+        }
+        let mut all_users = self
+            .payloads
+            .iter()
+            .rev()
+            .map(|payload| payload.users(gate));
+        let manifests = all_users
+            .find(|users| !users.is_empty())
+            .unwrap_or_default();
+        if manifests.is_empty() {
+            report.point("manifests", "none names it, so it acts through the operators' code or through a feature set's own manifests");
+        }
+        let states = self
+            .payloads
+            .iter()
+            .flat_map(|payload| payload.states(gate));
+        report.gate = Some(GateReport {
+            states: states.collect(),
+            manifests,
+        });
+        report
+    }
+
+    /// Says what happens to the gate on the cluster in question.
+    fn verdict(&self, gate: &Gate) -> String {
+        let states: Vec<&str> = self
+            .payloads
+            .iter()
+            .map(|payload| payload.state_on_cluster(gate))
+            .collect();
+        let mut changes = Vec::new();
+        for (payload, pair) in self.payloads.iter().skip(1).zip(states.windows(2)) {
+            if pair[0] != pair[1] {
+                changes.push(format!("{} from {}", pair[1], payload.version()));
+            }
+        }
+        let configuration = &self.journey.cluster.configuration;
+        let start = format!(
+            "in {}, on {}, the feature gate `{gate}` is {}",
+            configuration.feature_set, configuration.profile, states[0]
+        );
+        if changes.is_empty() {
+            start
+        } else {
+            format!("{start} at first, and {}", changes.join(", and "))
+        }
+    }
+}
+
+impl PayloadGates<'_> {
+    fn version(&self) -> String {
+        self.running.loaded.payload.version.to_string()
+    }
+
+    /// The cluster's own gates count here, where they differ from the payload's listing.
+    fn state_on_cluster(&self, gate: &Gate) -> &'static str {
+        let loaded = self.running.loaded;
+        if loaded.operator.gates.contains(gate) {
+            "on"
+        } else if self.states(gate).is_empty() {
+            "not listed"
+        } else {
+            "off"
+        }
+    }
+
+    fn states(&self, gate: &Gate) -> Vec<GateState> {
+        let mut states = Vec::new();
+        for listing in &self.listings {
+            if let Some(&enabled) = listing.is_on.get(gate) {
+                states.push(GateState {
+                    payload: self.version(),
+                    profile: listing.profile.clone(),
+                    feature_set: listing.feature_set.clone(),
+                    enabled,
+                });
+            }
+        }
+        states
+    }
+
+    /// Writes `on in TechPreviewNoUpgrade; off in Default`. A profile is named where the profiles differ.
+    fn describe(&self, gate: &Gate) -> String {
+        let states = self.states(gate);
+        if states.is_empty() {
+            return "the payload does not list it".into();
+        }
+        let (on, off): (Vec<_>, Vec<_>) = states.iter().partition(|state| state.enabled);
+        let mut clauses = Vec::new();
+        for (word, states) in [("on", on), ("off", off)] {
+            if !states.is_empty() {
+                clauses.push(format!("{word} in {}", self.feature_sets(&states)));
+            }
+        }
+        clauses.join("; ")
+    }
+
+    fn feature_sets(&self, states: &[&GateState]) -> String {
+        let mut profiles: BTreeMap<&FeatureSet, Vec<&Profile>> = BTreeMap::new();
+        for state in states {
+            profiles
+                .entry(&state.feature_set)
+                .or_default()
+                .push(&state.profile);
+        }
+        let mut names = Vec::new();
+        for (feature_set, profiles) in profiles {
+            let listings = self
+                .listings
+                .iter()
+                .filter(|listing| listing.feature_set == *feature_set);
+            if profiles.len() == listings.count() {
+                names.push(feature_set.to_string());
+            } else {
+                names.push(format!("{feature_set} ({} only)", words::all_of(profiles)));
+            }
+        }
+        words::all_of(names)
+    }
+
+    fn users(&self, gate: &Gate) -> Vec<GateUser> {
+        let mut users = Vec::new();
+        for gated in manifests_naming(gate, self.running.loaded) {
+            users.push(GateUser {
+                id: gated.manifest.id.clone(),
+                payload: self.version(),
+                needs_gate_on: gated.needs_gate_on,
+                place: gated
+                    .manifest
+                    .annotation_location(annotation::FEATURE_GATE, "")
+                    .place(),
+            });
+        }
+        users
+    }
+}
+
+/// Lists the resources whose manifests start or cease to name the gate.
+fn users_that_change(
+    gate: &Gate,
+    before: &PayloadGates<'_>,
+    after: &PayloadGates<'_>,
+) -> Option<EventDetail> {
+    let old: BTreeSet<_> = before.users(gate).into_iter().map(|user| user.id).collect();
+    let new: BTreeSet<_> = after.users(gate).into_iter().map(|user| user.id).collect();
+    let come = new
+        .difference(&old)
+        .map(|id| format!("+ {}", id.qualified()));
+    let gone = old
+        .difference(&new)
+        .map(|id| format!("- {}", id.qualified()));
+    let lines: Vec<String> = come.chain(gone).collect();
+    (!lines.is_empty()).then(|| EventDetail {
+        heading: "resources whose manifests name it".into(),
+        lines,
+    })
+}

@@ -1,0 +1,191 @@
+//! The answer of `explain`.
+
+use crate::analysis::diff::{Detail, ResourceChange};
+use crate::analysis::lint::{Finding, Rule};
+use crate::command::{GainReport, Head};
+use crate::common::Place;
+use crate::common::release::{Capabilities, FeatureSet, Profile};
+use crate::common::resource::ResourceId;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// This is the answer of `explain`. Which parts are filled depends on the subject.
+#[derive(Serialize, JsonSchema)]
+pub struct ExplainReport {
+    #[serde(flatten)]
+    pub head: Head,
+    /// The steps of the reasoning, in words.
+    pub points: Vec<Point>,
+    pub rules: Vec<&'static Rule>,
+    /// For a capability that is turned on.
+    pub gain: Option<GainReport>,
+    /// For a capability that is turned on by a bug.
+    pub findings: Vec<Finding>,
+    /// For a capability on one payload: what a cluster without it goes without.
+    pub absence: Option<Absence>,
+    /// For a feature gate.
+    pub gate: Option<GateReport>,
+    /// For a resource: each manifest that defines it.
+    pub manifests: Vec<ManifestFate>,
+    /// For a resource that a single hop changes.
+    pub change: Option<ResourceChange>,
+    /// For a field, and for any subject over several hops: what happens to it, in order.
+    pub history: Vec<Event>,
+}
+
+/// A point is one step of the reasoning.
+#[derive(Serialize, JsonSchema)]
+pub struct Point {
+    pub label: &'static str,
+    pub text: String,
+}
+
+/// This says what the operator does with one manifest.
+#[derive(Serialize, JsonSchema)]
+pub struct ManifestFate {
+    /// The payload's version.
+    pub payload: String,
+    pub outcome: Treatment,
+    /// Of what decides, with the reason as its label.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// Where several manifests define a resource, the first of these speaks for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Treatment {
+    Applied,
+    Tombstone,
+    Skipped,
+    Dropped,
+}
+
+/// An event is how the subject stands in the first payload, or what one hop does to it.
+#[derive(Serialize, JsonSchema)]
+pub struct Event {
+    /// A version, or a hop such as `4.18.1 → 4.18.2`.
+    pub when: String,
+    pub what: String,
+    pub details: Vec<EventDetail>,
+}
+
+/// This is one part of an event, such as a changed field.
+#[derive(Serialize, JsonSchema)]
+pub struct EventDetail {
+    pub heading: String,
+    /// Each starts with `- `, `+ ` or two spaces.
+    pub lines: Vec<String>,
+}
+
+/// This is what it means to lack one capability.
+#[derive(Serialize, JsonSchema)]
+pub struct Absence {
+    /// The resources that the cluster would have with the capability, and lacks without it.
+    pub resources: Vec<ResourceId>,
+    /// The resources that need other capabilities too, which the cluster also lacks.
+    pub shared: Vec<SharedResource>,
+    /// The resources whose tombstones are skipped without it.
+    pub tombstones: Vec<ResourceId>,
+    /// The resources that are applied without it, although they need something that it brings.
+    pub dependents: Vec<Dependent>,
+}
+
+/// This resource needs the capability in question, and others.
+#[derive(Serialize, JsonSchema)]
+pub struct SharedResource {
+    pub id: ResourceId,
+    pub others: Capabilities,
+}
+
+/// This resource names others that only the capability in question brings.
+#[derive(Serialize, JsonSchema)]
+pub struct Dependent {
+    pub id: ResourceId,
+    pub needs: Vec<ResourceId>,
+}
+
+/// This says where a feature gate is on, and what depends on it.
+#[derive(Serialize, JsonSchema)]
+pub struct GateReport {
+    /// Its state in each payload, profile and feature set that lists it.
+    pub states: Vec<GateState>,
+    /// The manifests that name it, in the last payload in which any does.
+    pub manifests: Vec<GateUser>,
+}
+
+/// This is a gate's state in one listing.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GateState {
+    /// The payload's version.
+    pub payload: String,
+    pub profile: Profile,
+    pub feature_set: FeatureSet,
+    pub enabled: bool,
+}
+
+/// This is a manifest whose `feature-gate` annotation names the gate.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GateUser {
+    pub id: ResourceId,
+    /// The payload's version.
+    pub payload: String,
+    /// It is false if the manifest is applied only while the gate is off.
+    pub needs_gate_on: bool,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+impl Treatment {
+    /// Gives the word that JSON has for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Applied => "applied",
+            Self::Tombstone => "tombstone",
+            Self::Skipped => "skipped",
+            Self::Dropped => "dropped",
+        }
+    }
+}
+
+impl Event {
+    pub(super) fn new(when: impl ToString, what: impl Into<String>) -> Self {
+        Self {
+            when: when.to_string(),
+            what: what.into(),
+            details: Vec::new(),
+        }
+    }
+}
+
+impl From<Detail> for EventDetail {
+    fn from(Detail { heading, lines }: Detail) -> Self {
+        Self { heading, lines }
+    }
+}
+
+impl ExplainReport {
+    pub(super) fn new(head: Head) -> Self {
+        Self {
+            head,
+            points: Vec::new(),
+            rules: Vec::new(),
+            gain: None,
+            findings: Vec::new(),
+            absence: None,
+            gate: None,
+            manifests: Vec::new(),
+            change: None,
+            history: Vec::new(),
+        }
+    }
+
+    pub(super) fn point(&mut self, label: &'static str, text: impl Into<String>) {
+        self.points.push(Point {
+            label,
+            text: text.into(),
+        });
+    }
+}
