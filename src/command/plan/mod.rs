@@ -52,10 +52,9 @@ pub fn plan(
     fail: &[String],
 ) -> Result<PlanReport> {
     let running = journey.arrived();
-    let status = journey.cluster.status.as_ref();
-    let own_mode = status.map(mode_of).unwrap_or_default();
-    let mode = mode.unwrap_or(own_mode);
-    let status = status.filter(|_| mode == own_mode);
+    let reported = journey.cluster.status.as_ref();
+    let mode = mode.or(reported.map(mode_of)).unwrap_or_default();
+    let status = reported.filter(|status| is_about_plan(status, mode, running.loaded));
     let graph = TaskGraph::new(&running.loaded.tasks, mode);
     let standing = status.map(|status| Standing::locate(status, running, &graph));
 
@@ -79,8 +78,11 @@ pub fn plan(
     }
     let mut head = Head::of(journey, "plan", verdict);
     head.warnings.extend(cannot_fail(&failing, running));
-    if let (Some(status), Some(standing)) = (status, &standing) {
-        head.warnings.extend(mismatches(status, standing, running));
+    if let Some(status) = reported {
+        head.warnings.extend(other_target(status, running.loaded));
+    }
+    if let Some(standing) = &standing {
+        head.warnings.extend(mismatches(standing, running));
     }
     Ok(PlanReport {
         head,
@@ -97,6 +99,13 @@ fn mode_of(status: &UpdateStatus) -> Mode {
         Activity::Installing => Mode::Install,
         Activity::Updating | Activity::Refusing => Mode::Update,
     }
+}
+
+/// Another build of the same minor has nearly the same tasks, so it can still show where the
+/// cluster stands. A plan for another minor is of a different update.
+fn is_about_plan(status: &UpdateStatus, mode: Mode, planned: &Loaded) -> bool {
+    let is_same_minor = status.target_minor() == Some(planned.payload.release.minor);
+    mode == mode_of(status) && (is_same_minor || status.activity == Activity::Refusing)
 }
 
 fn verdict(stages: &[Stage], activity: Option<Activity>) -> String {
@@ -142,16 +151,17 @@ fn failed_tasks(tasks: &[&TaskReport]) -> Option<String> {
     (!names.is_empty()).then(|| words::some_of(names, 3))
 }
 
-/// Words a warning for each sign that the cluster follows another plan than this one.
-fn mismatches(status: &UpdateStatus, standing: &Standing, running: Running<'_>) -> Vec<String> {
+fn other_target(status: &UpdateStatus, planned: &Loaded) -> Option<String> {
+    let target = &status.target;
+    let version = planned.payload.version.to_string();
+    let differs = status.activity != Activity::Refusing && *target != version;
+    differs
+        .then(|| format!("the cluster is on its way to {target}, and this plan is for {version}"))
+}
+
+/// Words a warning for each sign that the cluster has other tasks than this plan.
+fn mismatches(standing: &Standing, running: Running<'_>) -> Vec<String> {
     let mut warnings = Vec::new();
-    let version = running.loaded.payload.version.to_string();
-    if standing.has_begun && status.target != version {
-        let target = &status.target;
-        warnings.push(format!(
-            "the cluster is on its way to {target}, and this plan is for {version}"
-        ));
-    }
     let planned = running.loaded.tasks.len();
     if let Some(total) = standing.total.filter(|&total| total != planned) {
         warnings.push(format!(

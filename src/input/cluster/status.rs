@@ -104,6 +104,13 @@ pub struct UpdateStatus {
     pub operators: BTreeMap<String, OperatorStatus>,
 }
 
+impl UpdateStatus {
+    /// Gives the release of the target, if its version can be read.
+    pub fn target_minor(&self) -> Option<Minor> {
+        minor_of(&self.target)
+    }
+}
+
 /// This is a ClusterVersion's condition Upgradeable=False.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NotUpgradeable {

@@ -144,3 +144,21 @@ fn an_awaited_operator_that_the_plan_lacks_gets_a_warning() {
         .run("plan new --cluster cluster")
         .says("waits on clusteroperator/preview, which this plan leaves out: it is not for the feature set Default");
 }
+
+#[test]
+fn a_plan_for_another_minor_is_not_where_the_cluster_is_stuck() {
+    let sandbox = sandbox();
+    let failing = [condition(
+        "Failing=True",
+        "",
+        "Cluster operator dns is degraded",
+    )];
+    describe(
+        &sandbox,
+        &[cluster_version(&["4.17.9 Partial", "4.17.0"], &failing)],
+    );
+    sandbox
+        .run("plan new --cluster cluster")
+        .says("on its way to 4.17.9")
+        .never_says("waits on");
+}
