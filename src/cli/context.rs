@@ -38,7 +38,8 @@ pub struct Streams<'a> {
     input: Option<&'a mut (dyn Read + Send)>,
     output: &'a mut (dyn Write + Send),
     errors: &'a mut (dyn Write + Send),
-    colour: (bool, bool),
+    colours_output: bool,
+    colours_errors: bool,
     on_progress: OnProgress<'a>,
 }
 
@@ -49,7 +50,8 @@ impl<'a> Streams<'a> {
             input: None,
             output,
             errors,
-            colour: (false, false),
+            colours_output: false,
+            colours_errors: false,
             on_progress: &|_| {},
         }
     }
@@ -67,7 +69,8 @@ impl<'a> Streams<'a> {
     #[must_use]
     pub fn colour(self, output: bool, errors: bool) -> Self {
         Self {
-            colour: (output, errors),
+            colours_output: output,
+            colours_errors: errors,
             ..self
         }
     }
@@ -82,6 +85,7 @@ impl<'a> Streams<'a> {
     }
 }
 
+/// A context is what a running command has: its streams, and the payloads that it opened.
 pub struct Context<'a> {
     streams: Streams<'a>,
     standard_input: Option<Vec<u8>>,
@@ -101,39 +105,34 @@ impl<'a> Context<'a> {
         self.streams.on_progress
     }
 
-    /// `-` is standard input, which is read once however often it is named.
+    /// Returns what each path names. `-` is standard input, which is read once however often it is
+    /// named.
     pub fn inputs<'p>(&'p mut self, paths: &'p [PathBuf]) -> Result<Vec<Input<'p>>> {
-        let is_standard = |path: &PathBuf| path == Path::new("-");
-        if let Some(input) = self
-            .streams
-            .input
-            .take_if(|_| paths.iter().any(is_standard))
+        let standard = Path::new("-");
+        if paths.iter().any(|path| path == standard)
+            && let Some(input) = self.streams.input.take()
         {
-            self.standard_input = Some(files::read_all(
-                input,
-                0,
-                limits::DUMP_FILE,
-                "standard input",
-            )?);
+            let bytes = files::read_all(input, 0, limits::DUMP_FILE, "standard input")?;
+            self.standard_input = Some(bytes);
         }
         let bytes = self.standard_input.as_deref().unwrap_or_default();
-        Ok(paths
-            .iter()
-            .map(|path| {
-                if is_standard(path) {
-                    Input::StandardInput(bytes)
-                } else {
-                    Input::Path(path)
-                }
-            })
-            .collect())
+        let mut inputs = Vec::new();
+        for path in paths {
+            inputs.push(if path == standard {
+                Input::StandardInput(bytes)
+            } else {
+                Input::Path(path)
+            });
+        }
+        Ok(inputs)
     }
 
-    /// Flags override files.
+    /// Reads the description of a cluster. Flags override files.
     pub fn description(&mut self, flags: &Flags) -> Result<Description> {
         Ok(Description::from(flags).or(cluster::read(&self.inputs(&flags.files)?)?))
     }
 
+    /// Reads payloads, and puts the overlays on the last.
     pub fn open(
         &mut self,
         names: impl IntoIterator<Item = String>,
@@ -155,6 +154,7 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Takes the described cluster along the named payloads.
     pub fn journey(
         &mut self,
         names: impl IntoIterator<Item = String>,
@@ -164,45 +164,40 @@ impl<'a> Context<'a> {
         Journey::new(&Hop::along(&self.open(names, subject)?), &description)
     }
 
-    /// Freeing a payload takes a tenth as long as parsing it, and no one need wait for that.
+    /// Frees the payloads in the background, since that takes a tenth as long as parsing them.
     pub fn release_payloads(&mut self) {
         let payloads = std::mem::take(&mut self.payloads);
         rayon::spawn(move || drop(payloads));
     }
 
+    /// Prints a report and its warnings, and returns the exit code that it deserves.
     pub fn report<R: Report>(
         &mut self,
         report: &R,
         output: &Output<R>,
         fail_on: Option<Level>,
     ) -> Result<Exit> {
-        let text = report.render(
-            output.format,
-            Look {
-                colour: self.streams.colour.0,
-                verbose: output.verbose,
-            },
-        )?;
-        report
-            .head()
-            .warnings
-            .iter()
-            .for_each(|warning| self.say(Level::Warning, warning, &[]));
+        let look = Look {
+            colour: self.streams.colours_output,
+            verbose: output.verbose,
+        };
+        let text = report.render(output.format, look)?;
+        for warning in &report.head().warnings {
+            self.say(Level::Warning, warning, &[]);
+        }
         self.write(text)?;
-        Ok(if fail_on.is_some() && report.worst() >= fail_on {
-            Exit::Failed
-        } else {
-            Exit::Answered
-        })
+        match (report.worst(), fail_on) {
+            (Some(worst), Some(threshold)) if worst >= threshold => Ok(Exit::Failed),
+            _ => Ok(Exit::Answered),
+        }
     }
 
-    /// A closed pipe is no error: its reader has seen enough.
+    /// Writes to standard output. A closed pipe is no error, since its reader has seen enough.
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<Exit> {
-        match self
-            .streams
-            .output
+        let output = &mut self.streams.output;
+        match output
             .write_all(bytes.as_ref())
-            .and_then(|()| self.streams.output.flush())
+            .and_then(|()| output.flush())
         {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::at("standard output", cause))
@@ -211,9 +206,10 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Writes a message to standard error.
     pub fn say(&mut self, level: Level, message: &str, help: &[String]) {
         let look = Look {
-            colour: self.streams.colour.1,
+            colour: self.streams.colours_errors,
             verbose: false,
         };
         self.streams
@@ -222,6 +218,7 @@ impl<'a> Context<'a> {
             .ok();
     }
 
+    /// Prints an error, and returns its exit code.
     pub fn fail(&mut self, error: &Error) -> Exit {
         self.say(Level::Error, &error.message, &error.help);
         if error.failure == Failure::Unreachable {
@@ -243,7 +240,7 @@ impl<'a> Context<'a> {
             self.streams.errors.write_all(lines.as_bytes()).ok();
             return Exit::BadInput;
         }
-        let text = if self.streams.colour.0 {
+        let text = if self.streams.colours_output {
             text.ansi().to_string()
         } else {
             text.to_string()

@@ -1,9 +1,7 @@
 use super::options::Output;
 use super::{Context, Exit};
 use crate::analysis::diff::Filter;
-use crate::analysis::lint::Level;
-use crate::analysis::lint::LintPolicy;
-use crate::analysis::lint::{Linter, RuleSet};
+use crate::analysis::lint::{Level, LintPolicy, Linter, RuleSet};
 use crate::command::diff::{DiffReport, diff};
 use crate::common::Result;
 use crate::common::release::Baseline;
@@ -51,31 +49,25 @@ impl Arguments {
                 &[],
             );
         }
-        context.report(
-            &diff(
-                &journey,
-                &Linter::for_each(&journey.hops(), RuleSet::NEWEST),
-                &LintPolicy::default(),
-                &Filter::default(),
-            )?,
-            &self.output,
-            None,
-        )
+        let linters = Linter::for_each(&journey.hops(), RuleSet::NEWEST);
+        let report = diff(
+            &journey,
+            &linters,
+            &LintPolicy::default(),
+            &Filter::default(),
+        )?;
+        context.report(&report, &self.output, None)
     }
 }
 
 fn contents(version: &str) -> Contents {
-    let files = SAMPLES
-        .get_dir(version)
-        .into_iter()
-        .flat_map(Dir::dirs)
-        .flat_map(Dir::files);
-    let files = files.map(|file| {
-        (
-            file.path().to_string_lossy()[version.len() + 1..].into(),
-            file.contents().into(),
-        )
-    });
+    let mut files = Vec::new();
+    for folder in SAMPLES.get_dir(version).into_iter().flat_map(Dir::dirs) {
+        for file in folder.files() {
+            let path = file.path().strip_prefix(version).unwrap_or(file.path());
+            files.push((path.to_string_lossy().into(), file.contents().into()));
+        }
+    }
     let given = format!("{FOLDER}/{version}");
     Contents::from_image_paths(
         Origin {

@@ -31,11 +31,9 @@ fn formats<R: Report>() -> impl TypedValueParser<Value = Format> {
     let offered = [&[Format::Text, Format::Json], R::FORMATS].concat();
     let names: Vec<&str> = offered.iter().map(|format| format.name()).collect();
     PossibleValuesParser::new(names).try_map(move |typed| {
-        let is_typed = |format: &Format| format.name().eq_ignore_ascii_case(&typed);
-        offered
-            .iter()
-            .copied()
-            .find(is_typed)
+        let mut formats = offered.iter().copied();
+        formats
+            .find(|format| format.name().eq_ignore_ascii_case(&typed))
             .ok_or("unknown format")
     })
 }
@@ -62,14 +60,19 @@ pub struct FailOn {
 
 impl FailOn {
     pub fn level(&self) -> Option<Level> {
-        Level::WORST_FIRST.get(self.fail_on as usize).copied()
+        match self.fail_on {
+            Threshold::Error => Some(Level::Error),
+            Threshold::Warning => Some(Level::Warning),
+            Threshold::Note => Some(Level::Note),
+            Threshold::Never => None,
+        }
     }
 }
 
 // What a command is asked about, besides the payloads' names. It comes last, since its parts bring headings.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// Put an operator's manifests/ folder in place of its files in the last payload
+    /// Put an operator's manifests/ folder into the last payload, in place of the files that it replaces
     #[arg(long, value_name = "TAG=DIR")]
     overlay: Vec<String>,
     #[command(flatten)]

@@ -6,6 +6,7 @@ use crate::command::{self, scenario};
 use crate::common::{Error, Result};
 use crate::render;
 use clap::CommandFactory;
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use std::path::PathBuf;
 
@@ -37,35 +38,36 @@ enum SchemaName {
 
 impl Schema {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let [written, read] = [
-            SchemaSettings::default().for_serialize(),
-            SchemaSettings::default(),
-        ]
-        .map(SchemaSettings::into_generator);
-        context.write(render::json(&match self.name {
-            SchemaName::Diff => written.into_root_schema_for::<command::diff::DiffReport>(),
-            SchemaName::Pr => written.into_root_schema_for::<command::pr::PrReport>(),
-            SchemaName::Explain => {
-                written.into_root_schema_for::<command::explain::ExplainReport>()
-            }
-            SchemaName::Plan => written.into_root_schema_for::<command::plan::PlanReport>(),
-            SchemaName::Exposure => {
-                written.into_root_schema_for::<command::exposure::ExposuresReport>()
-            }
-            SchemaName::Lint => written.into_root_schema_for::<command::lint::LintReport>(),
-            SchemaName::Test => written.into_root_schema_for::<command::test::TestReport>(),
-            SchemaName::Drift => written.into_root_schema_for::<command::drift::DriftReport>(),
-            SchemaName::Webhooks => {
-                written.into_root_schema_for::<command::webhooks::WebhooksReport>()
-            }
-            SchemaName::Extract => {
-                written.into_root_schema_for::<command::extract::ExtractReport>()
-            }
-            SchemaName::Scenario => read.into_root_schema_for::<scenario::Scenario>(),
-            SchemaName::Config => read.into_root_schema_for::<lint::policy::ConfigFile>(),
-            SchemaName::Owners => read.into_root_schema_for::<drift::Owners>(),
-        })?)
+        let schema = match self.name {
+            SchemaName::Diff => of_report::<command::diff::DiffReport>(),
+            SchemaName::Pr => of_report::<command::pr::PrReport>(),
+            SchemaName::Explain => of_report::<command::explain::ExplainReport>(),
+            SchemaName::Plan => of_report::<command::plan::PlanReport>(),
+            SchemaName::Exposure => of_report::<command::exposure::ExposuresReport>(),
+            SchemaName::Lint => of_report::<command::lint::LintReport>(),
+            SchemaName::Test => of_report::<command::test::TestReport>(),
+            SchemaName::Drift => of_report::<command::drift::DriftReport>(),
+            SchemaName::Webhooks => of_report::<command::webhooks::WebhooksReport>(),
+            SchemaName::Extract => of_report::<command::extract::ExtractReport>(),
+            SchemaName::Scenario => of_file::<scenario::Scenario>(),
+            SchemaName::Config => of_file::<lint::policy::ConfigFile>(),
+            SchemaName::Owners => of_file::<drift::Owners>(),
+        };
+        context.write(render::json(&schema)?)
     }
+}
+
+/// Returns the schema of what the tool writes.
+fn of_report<T: JsonSchema>() -> schemars::Schema {
+    let settings = SchemaSettings::default().for_serialize();
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+/// Returns the schema of what the tool reads.
+fn of_file<T: JsonSchema>() -> schemars::Schema {
+    SchemaSettings::default()
+        .into_generator()
+        .into_root_schema_for::<T>()
 }
 
 /// Print completions for a shell

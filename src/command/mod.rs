@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 
 const SCHEMA_VERSION: u32 = 1;
 
-/// What every report starts with, so that a saved one stands alone.
+/// A head is what every report starts with, so that a saved one stands alone.
 #[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Head {
@@ -40,6 +40,7 @@ pub struct Head {
     pub warnings: Vec<String>,
 }
 
+/// This says which payload a report is about.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct PayloadInfo {
     /// As it was named.
@@ -62,23 +63,13 @@ impl Head {
         )
     }
 
+    /// Makes a head, with each warning of the payloads and the cluster once.
     pub fn new(
         command: &'static str,
         verdict: String,
         payloads: &[&Payload],
         cluster: Option<&Cluster>,
     ) -> Self {
-        let info = |payload: &&Payload| PayloadInfo {
-            source: payload.origin.given.clone(),
-            version: payload.version.to_string(),
-            digest: payload.origin.digest.clone(),
-            overlays: payload
-                .origin
-                .overlays
-                .iter()
-                .map(|(tag, folder)| (tag.clone(), folder.display().to_string()))
-                .collect(),
-        };
         let mut warnings = Vec::new();
         for warning in payloads
             .iter()
@@ -96,9 +87,27 @@ impl Head {
             schema_version: SCHEMA_VERSION,
             command,
             verdict,
-            payloads: payloads.iter().map(info).collect(),
+            payloads: payloads
+                .iter()
+                .map(|payload| PayloadInfo::of(payload))
+                .collect(),
             cluster,
             warnings,
+        }
+    }
+}
+
+impl PayloadInfo {
+    fn of(payload: &Payload) -> Self {
+        let mut overlays = BTreeMap::new();
+        for (tag, folder) in &payload.origin.overlays {
+            overlays.insert(tag.clone(), folder.display().to_string());
+        }
+        Self {
+            source: payload.origin.given.clone(),
+            version: payload.version.to_string(),
+            digest: payload.origin.digest.clone(),
+            overlays,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The formats that other programs read.
 
+use crate::pull_requests::findings::operator_with_faults;
 use crate::support::{
     BUG, CARVE_OUT, CLEAN, INCIDENTS, Sandbox, files_in, items, manifest, project, tools,
 };
@@ -48,6 +49,15 @@ fn each_report_fits_its_schema() {
 }
 
 #[test]
+fn a_pull_requests_report_fits_its_schema() {
+    let operator = operator_with_faults();
+    let schema = operator.0.run("schema pr").json();
+    for flags in ["-o json", "-o json --fix"] {
+        assert_eq!(violations(schema.clone(), &operator.pr(flags).json()), None);
+    }
+}
+
+#[test]
 fn the_tools_own_files_fit_their_schemas() {
     let sandbox = Sandbox::new();
     let check = |name: &str, text: &[u8]| {
@@ -84,6 +94,8 @@ fn sarif_fits_the_published_schema() {
     };
     let schema: Value = serde_json::from_slice(&std::fs::read(schema).unwrap()).unwrap();
     let sandbox = crate::untrusted_text::sandbox_with_markup();
+    let with_fixes = operator_with_faults().pr("-o sarif").says("\"fixes\"");
+    assert_eq!(violations(schema.clone(), &with_fixes.json()), None);
     let bundle = "webhooks payloads/bundles/conversion --release 4.6.0";
     for line in [
         &format!("diff {INCIDENTS}"),

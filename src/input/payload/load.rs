@@ -1,7 +1,7 @@
 //! Parses the files of several payloads together.
 
 use super::metadata::{self, Metadata};
-use super::reading::{self, Parsed, Source};
+use super::reading::{self, Parsed, Reading, Source};
 use super::{File, Payload, template};
 use crate::common::release::{Behaviour, Capabilities, Minor, Profile, Release};
 use crate::common::yaml::{ManifestText, Schemas};
@@ -153,19 +153,11 @@ impl Payload {
     }
 
     fn input_warnings(&self, has_own: bool) -> Result<Vec<String>> {
-        let (given, advice) = (&self.origin.given, source::WHOLE_PAYLOAD_ADVICE);
+        let given = &self.origin.given;
+        let advice = source::WHOLE_PAYLOAD_ADVICE;
         let reading = self.read(&Profile::default())?;
         let mut warnings = Vec::new();
-        let in_all = |profile: &&str| {
-            reading
-                .manifests
-                .iter()
-                .all(|m| m.steering.profiles.iter().any(|p| p == profile))
-        };
-        let filtered = Profile::STEERING.into_iter().find(in_all);
-        let filtered = filtered
-            .filter(|_| self.origin.flat && reading.manifests.len() >= FEWEST_TO_LOOK_FILTERED);
-        if let Some(profile) = filtered {
+        if let Some(profile) = profile_of_all(&reading).filter(|_| self.origin.flat) {
             warnings.push(format!(
                 "{given} looks filtered by `oc adm release extract --included`: every manifest includes {profile}. \
                  What an update would turn on may be gone from it; {advice}"
@@ -193,6 +185,20 @@ impl Payload {
         }
         Ok(warnings)
     }
+}
+
+/// Returns a profile that every manifest includes, if there are too many for that to be chance.
+fn profile_of_all(reading: &Reading) -> Option<&'static str> {
+    if reading.manifests.len() < FEWEST_TO_LOOK_FILTERED {
+        return None;
+    }
+    Profile::STEERING.into_iter().find(|&profile| {
+        let mut included = reading
+            .manifests
+            .iter()
+            .map(|manifest| &manifest.steering.profiles);
+        included.all(|profiles| profiles.iter().any(|name| name == profile))
+    })
 }
 
 /// The variants of a CRD go to one thread, where they share their schemas' blocks. The largest family is first, so

@@ -1,3 +1,5 @@
+//! A payload's files, and the manifests in them.
+
 use super::steering::Steering;
 use crate::common::SourceMap;
 use crate::common::resource::{ResourceId, kind};
@@ -5,42 +7,45 @@ use crate::common::yaml::{Document, ManifestText, Span, SyntaxError, Value};
 use std::collections::HashSet;
 use std::sync::Arc;
 
+/// A file is one file of a payload, with its parsed text.
 pub struct File {
     pub name: String,
     pub path: String,
-    /// From `manifests/`, the operator's own folder.
+    /// It is in `manifests/`, the operator's own folder.
     pub is_own: bool,
     pub position: Option<Position>,
-    /// Shared between payloads that hold the same file.
+    /// This is shared between payloads that hold the same file.
     pub content: Arc<ManifestText>,
     /// This is set if `content` is a rendered template, or has had its placeholders filled.
     pub source_map: Option<SourceMap>,
 }
 
-/// What a name that starts `0000_<digits>_<component>_` says.
+/// A position is what a name that starts `0000_<digits>_<component>_` says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
-    /// Compared as text: `5` is not `05`.
+    /// This is compared as text: `5` is not `05`.
     pub run_level: String,
     pub component: String,
 }
 
 impl Position {
+    /// Reads a file's name as the operator does.
     pub fn parse(name: &str) -> Option<Self> {
         let (run_level, rest) = name.strip_prefix("0000_")?.split_once('_')?;
         let (component, _) = rest.split_once('_')?;
-        let all = |text: &str, test: fn(&u8) -> bool| {
-            !text.is_empty() && text.as_bytes().iter().all(test)
-        };
-        let fits = all(run_level, u8::is_ascii_digit)
+        let fits = consists_of(run_level, u8::is_ascii_digit)
             && component
                 .split('-')
-                .all(|w| all(w, u8::is_ascii_alphanumeric));
+                .all(|word| consists_of(word, u8::is_ascii_alphanumeric));
         fits.then(|| Self {
             run_level: run_level.into(),
             component: component.into(),
         })
     }
+}
+
+fn consists_of(text: &str, is_allowed: fn(&u8) -> bool) -> bool {
+    !text.is_empty() && text.as_bytes().iter().all(is_allowed)
 }
 
 impl File {
@@ -62,7 +67,7 @@ impl File {
         Arc::new(Self::new(String::new(), path.into(), content))
     }
 
-    /// The file's name stands in where it names no component.
+    /// Returns the component in its name, or the whole name if that has none.
     pub fn component(&self) -> &str {
         self.position
             .as_ref()
@@ -85,27 +90,24 @@ impl File {
 
     pub(super) fn manifests(self: &Arc<Self>) -> Result<Vec<Arc<Manifest>>, SyntaxError> {
         let mut ids = HashSet::new();
-        let read = |document| {
+        let mut manifests = Vec::new();
+        for document in self.content.documents.as_ref().map_err(Clone::clone)? {
             let manifest = Manifest::new(self.clone(), document)?;
             if !ids.insert(manifest.id.clone()) {
                 let cause = format!("{} is defined twice in this file", manifest.id.short());
-                return Err(SyntaxError::new(
-                    manifest.object.at("metadata.name").span.range().start,
-                    cause,
-                ));
+                return Err(fault_at(manifest.object.at("metadata.name"), &cause));
             }
-            Ok(Arc::new(manifest))
-        };
-        self.content
-            .documents
-            .as_ref()
-            .map_err(Clone::clone)?
-            .iter()
-            .map(read)
-            .collect()
+            manifests.push(Arc::new(manifest));
+        }
+        Ok(manifests)
     }
 }
 
+fn fault_at(value: &Value, cause: &str) -> SyntaxError {
+    SyntaxError::new(value.span.range().start, cause)
+}
+
+/// A manifest is one document of a file: one object, and how it steers the operator.
 #[derive(Clone)]
 pub struct Manifest {
     pub id: ResourceId,
@@ -120,50 +122,54 @@ impl Manifest {
     fn new(file: Arc<File>, document: &Document) -> Result<Self, SyntaxError> {
         let object = &document.value;
         let id = ResourceId::of(object);
+        if !object.is_map() {
+            return Err(fault_at(
+                object,
+                "a document must be a map with a kind and a name",
+            ));
+        }
+        if id.kind.is_empty() {
+            let at = object.get("kind").unwrap_or(object);
+            return Err(fault_at(at, "this document has no `kind`"));
+        }
         let version = &object["apiVersion"];
-        let (at, cause) = if !object.is_map() {
-            (object, "a document must be a map with a kind and a name")
-        } else if id.kind.is_empty() {
-            (
-                object.get("kind").unwrap_or(object),
-                "this document has no `kind`",
-            )
-        } else if !(version.is_null()
-            || version
-                .as_str()
-                .is_some_and(|text| text.matches('/').count() < 2))
-        {
-            (
+        let is_well_formed = version
+            .as_str()
+            .is_some_and(|text| text.matches('/').count() < 2);
+        if !version.is_null() && !is_well_formed {
+            return Err(fault_at(
                 version,
                 "`apiVersion` must be a string of the form GROUP/VERSION",
-            )
-        } else if id.name.is_empty() {
-            (
-                object["metadata"].get("name").unwrap_or(object),
+            ));
+        }
+        if id.name.is_empty() {
+            let at = object["metadata"].get("name").unwrap_or(object);
+            return Err(fault_at(
+                at,
                 "this document has no string for `metadata.name`",
-            )
-        } else {
-            return Ok(Self {
-                id,
-                steering: Steering::of(object),
-                object: object.clone(),
-                file,
-                document: document.span,
-            });
-        };
-        Err(SyntaxError::new(at.span.range().start, cause))
+            ));
+        }
+        Ok(Self {
+            id,
+            steering: Steering::of(object),
+            object: object.clone(),
+            file,
+            document: document.span,
+        })
     }
 
+    /// Returns the API version with its group.
     pub fn api_version(&self) -> &str {
         self.object["apiVersion"].text()
     }
 
-    /// The API version without its group.
+    /// Returns the API version without its group.
     pub fn version(&self) -> &str {
         self.api_version().rsplit('/').next().unwrap_or_default()
     }
 
-    /// The `status.featureGates` of a FeatureGate that lists the gates of one profile and feature set.
+    /// Returns the `status.featureGates` of a FeatureGate that lists the gates of one profile and
+    /// feature set.
     pub fn gate_listing(&self) -> &[Value] {
         if self.id.is(kind::FEATURE_GATE) {
             self.object.at("status.featureGates").items()
@@ -172,12 +178,12 @@ impl Manifest {
         }
     }
 
-    /// The document as its file has it.
+    /// Returns the document as its file has it.
     pub fn text(&self) -> &str {
         &self.file.content.text[self.document.range()]
     }
 
-    /// Tells this manifest from every other that is loaded, for as long as it is.
+    /// Returns a number that no other loaded manifest has.
     pub fn address(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }

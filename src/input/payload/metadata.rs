@@ -8,6 +8,7 @@ use semver::Version;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// This is what a payload says of itself.
 pub struct Metadata {
     pub version: Version,
     pub version_location: Location,
@@ -16,6 +17,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// Reads both files, and refuses them where the operator would.
     pub fn read(contents: &Contents) -> Result<Self> {
         let (file, metadata) = document(contents, source::METADATA)?;
         // The operator reads this one file as JSON alone.
@@ -24,6 +26,7 @@ impl Metadata {
                 format!("{}:{}", file.path, error.line()),
                 "this must be JSON",
             )
+            .caused_by(error)
         })?;
         if metadata["kind"].text() != "cincinnati-metadata-v0" {
             return Err(refusal(
@@ -33,12 +36,13 @@ impl Metadata {
             ));
         }
         let written = &metadata["version"];
-        let version = Version::parse(written.text()).map_err(|_| {
+        let version = Version::parse(written.text()).map_err(|cause| {
             refusal(
                 &file,
                 written,
                 "`version` must be a semantic version, such as 4.18.3".into(),
             )
+            .caused_by(cause)
         })?;
 
         let (references, image_stream) = document(contents, source::IMAGE_REFERENCES)?;
@@ -66,16 +70,15 @@ impl Metadata {
     }
 }
 
-/// What each tag of an ImageStream points to.
+/// Returns the pull spec of each tag of an ImageStream.
 pub fn images(image_stream: &Value) -> BTreeMap<String, String> {
-    let tags = image_stream.at("spec.tags").items().iter();
-    tags.filter_map(|tag| {
-        Some((
-            tag["name"].text().into(),
-            tag.at("from.name").non_empty_text()?.into(),
-        ))
-    })
-    .collect()
+    let mut images = BTreeMap::new();
+    for tag in image_stream.at("spec.tags").items() {
+        if let Some(pull_spec) = tag.at("from.name").non_empty_text() {
+            images.insert(tag["name"].text().into(), pull_spec.into());
+        }
+    }
+    images
 }
 
 /// A build is the source that `image-references` records for one image.

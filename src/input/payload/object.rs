@@ -3,7 +3,7 @@
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::Value;
 
-/// Where a workload keeps its pod template.
+/// Returns where a workload keeps its pod template.
 pub fn pod_template_path(id: &ResourceId) -> Option<&'static str> {
     if id.is(kind::CRON_JOB) {
         return Some("spec.jobTemplate.spec.template");
@@ -17,6 +17,7 @@ pub fn pod_template_path(id: &ResourceId) -> Option<&'static str> {
     .then_some("spec.template")
 }
 
+/// Returns a workload's pod template.
 pub fn pod_template<'a>(id: &ResourceId, object: &'a Value) -> Option<&'a Value> {
     pod_template_path(id).map(|path| object.at(path))
 }
@@ -41,6 +42,7 @@ pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
     })
 }
 
+/// Says whether all the wanted labels are there.
 pub fn has_labels(labels: &Value, wanted: &Value) -> bool {
     wanted
         .entries()
@@ -48,23 +50,25 @@ pub fn has_labels(labels: &Value, wanted: &Value) -> bool {
         .all(|entry| labels[&entry.key] == entry.value)
 }
 
-/// Whether a label selector matches.
+/// Says whether a label selector matches.
 pub fn selects(selector: &Value, labels: &Value) -> bool {
-    let holds = |expression: &Value| {
-        let label = labels.get(expression["key"].text());
-        let listed = label.is_some_and(|label| expression["values"].items().contains(label));
-        match expression["operator"].text() {
-            "In" => listed,
-            "NotIn" => !listed,
-            "Exists" => label.is_some(),
-            _ => label.is_none(),
-        }
-    };
+    let mut expressions = selector["matchExpressions"].items().iter();
     has_labels(labels, &selector["matchLabels"])
-        && selector["matchExpressions"].items().iter().all(holds)
+        && expressions.all(|expression| holds(expression, labels))
 }
 
-/// A CRD's schema for one version.
+fn holds(expression: &Value, labels: &Value) -> bool {
+    let label = labels.get(expression["key"].text());
+    let is_listed = label.is_some_and(|label| expression["values"].items().contains(label));
+    match expression["operator"].text() {
+        "In" => is_listed,
+        "NotIn" => !is_listed,
+        "Exists" => label.is_some(),
+        _ => label.is_none(),
+    }
+}
+
+/// Returns a CRD's schema for one version.
 pub fn schema<'a>(definition: &'a Value, version: &str) -> &'a Value {
     definition
         .at("spec.versions")
@@ -72,7 +76,8 @@ pub fn schema<'a>(definition: &'a Value, version: &str) -> &'a Value {
         .at("schema.openAPIV3Schema")
 }
 
-/// The schema of one field of an object: null if it may hold anything, none if the server prunes it.
+/// Returns the schema of one field of an object. That is null if the field may hold anything, and
+/// absent if the server prunes it.
 pub fn field_schema<'a>(schema: &'a Value, key: &str) -> Option<&'a Value> {
     let others = &schema["additionalProperties"];
     let takes_others = others.is_map()

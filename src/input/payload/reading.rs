@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// A file with its manifests, or why it has none.
+/// This is a file with its manifests, or with the reason why it has none.
 pub(super) struct Parsed {
     pub file: Arc<File>,
     pub manifests: Result<Vec<Arc<Manifest>>, SyntaxError>,
@@ -23,15 +23,30 @@ impl Parsed {
             file,
         })
     }
+
+    fn read_by(&self, release: &Release) -> Result<&[Arc<Manifest>], Refusal> {
+        let fault = match (&self.file.content.json_fault, &self.manifests) {
+            (Some(fault), _) if !release.does(Behaviour::TriesYamlAfterJson) => fault,
+            (_, Err(fault)) => fault,
+            (_, Ok(manifests)) => return Ok(manifests),
+        };
+        Err(Refusal {
+            location: self.file.location(fault.offset),
+            cause: fault.cause.clone(),
+            in_template: false,
+            is_past_limit: fault.is_past_limit,
+        })
+    }
 }
 
+/// A source is one of a payload's files, before any operator reads it.
 pub(super) enum Source {
     Plain(Arc<Parsed>),
-    /// Kept unparsed, and parsed once for each text that it renders to.
+    /// A template is parsed once for each text that it renders to.
     Template(Arc<File>, Memo<String, Arc<Parsed>>),
 }
 
-/// Why an operator does not read a file.
+/// A refusal says why an operator does not read a file.
 pub struct Refusal {
     pub location: Location,
     pub cause: String,
@@ -41,6 +56,21 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    fn of_template(file: &Arc<File>, failure: template::Failure) -> Self {
+        let lines = file.content.text.split_inclusive('\n');
+        let line_start = lines
+            .take(failure.line.saturating_sub(1))
+            .map(str::len)
+            .sum();
+        Self {
+            location: file.location(line_start),
+            cause: failure.cause,
+            in_template: !failure.past_limit,
+            is_past_limit: failure.past_limit,
+        }
+    }
+
+    /// Returns the error for a payload that its own operator refuses.
     pub fn error(&self) -> Error {
         let error = Error::at(self.location.place(), self.cause.as_str());
         if self.is_past_limit {
@@ -50,12 +80,13 @@ impl Refusal {
     }
 }
 
+/// A reading is all the manifests that one operator finds in a payload, for one profile.
 pub struct Reading {
-    /// In reading order.
+    /// These are in the order in which the operator reads them.
     pub manifests: Vec<Arc<Manifest>>,
-    /// For each of them, whether no other has its id.
+    /// For each manifest, this says whether no other has its id.
     pub unique: Vec<bool>,
-    /// Templates that failed, where the operator goes on without them.
+    /// These templates failed, and the operator goes on without them.
     pub skipped: Vec<Refusal>,
     positions: HashMap<ResourceId, Vec<usize>>,
     /// The id of each CRD, by the group and then the kind that it defines.
@@ -63,18 +94,19 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Where in `manifests` an id is.
+    /// Returns the indexes of the manifests that have an id.
     pub fn positions(&self, id: &ResourceId) -> &[usize] {
         self.positions.get(id).map_or(&[], Vec::as_slice)
     }
 
+    /// Returns the manifests that have an id, in reading order.
     pub fn with_id(&self, id: &ResourceId) -> impl Iterator<Item = &Arc<Manifest>> + use<'_> {
         self.positions(id)
             .iter()
             .map(|&position| &self.manifests[position])
     }
 
-    /// The id of the CRD in this payload that defines a resource's kind.
+    /// Returns the id of the payload's CRD that defines a resource's kind.
     pub fn definition_of(&self, id: &ResourceId) -> Option<&ResourceId> {
         self.definitions
             .get(id.group.as_str())?
@@ -90,8 +122,8 @@ impl Reading {
                 .or_default()
                 .push(position);
             if manifest.id.is(kind::CRD) {
-                let [group, kind] = ["spec.group", "spec.names.kind"]
-                    .map(|path| manifest.object.at(path).text().into());
+                let group = manifest.object.at("spec.group").text().into();
+                let kind = manifest.object.at("spec.names.kind").text().into();
                 definitions
                     .entry(group)
                     .or_default()
@@ -113,51 +145,41 @@ impl Reading {
 }
 
 impl Payload {
+    /// Reads the payload as the operator of any release does.
     pub fn read_by(
         &self,
         release: &Release,
         profile: &Profile,
     ) -> Result<Arc<Reading>, Arc<Refusal>> {
-        self.readings
-            .get(&(profile.clone(), release.behaves_as), || {
-                let (mut manifests, mut skipped) = (Vec::new(), Vec::new());
-                for source in &self.files {
-                    let parsed = match self.render(source, release, profile) {
-                        Ok(parsed) => parsed,
-                        Err(refusal)
-                            if refusal.in_template
-                                && release.does(Behaviour::SkipsBrokenTemplates) =>
-                        {
-                            skipped.push(refusal);
-                            continue;
-                        }
-                        Err(refusal) => return Err(Arc::new(refusal)),
-                    };
-                    let not_json = parsed.file.content.json_fault.as_ref();
-                    let not_json =
-                        not_json.filter(|_| !release.does(Behaviour::TriesYamlAfterJson));
-                    let read =
-                        not_json
-                            .map_or(parsed.manifests.as_ref(), Err)
-                            .map_err(|fault| Refusal {
-                                location: parsed.file.location(fault.offset),
-                                cause: fault.cause.clone(),
-                                in_template: false,
-                                is_past_limit: fault.is_past_limit,
-                            })?;
-                    manifests.extend_from_slice(read);
-                }
-                Ok(Arc::new(Reading::new(manifests, skipped)))
-            })
+        let key = (profile.clone(), release.behaves_as);
+        self.readings.get(&key, || {
+            self.read_files(release, profile)
+                .map(Arc::new)
+                .map_err(Arc::new)
+        })
     }
 
-    /// As its own operator reads it.
+    fn read_files(&self, release: &Release, profile: &Profile) -> Result<Reading, Refusal> {
+        let skips_templates = release.does(Behaviour::SkipsBrokenTemplates);
+        let mut manifests = Vec::new();
+        let mut skipped = Vec::new();
+        for source in &self.files {
+            match self.render(source, release, profile) {
+                Ok(parsed) => manifests.extend_from_slice(parsed.read_by(release)?),
+                Err(refusal) if refusal.in_template && skips_templates => skipped.push(refusal),
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        Ok(Reading::new(manifests, skipped))
+    }
+
+    /// Reads the payload as its own operator does.
     pub fn read(&self, profile: &Profile) -> Result<Arc<Reading>> {
         self.read_by(&self.release, profile)
             .map_err(|refusal| refusal.error())
     }
 
-    /// The profiles that any manifest outside the templates includes.
+    /// Returns the profiles that any manifest outside the templates includes.
     pub fn named_profiles(&self) -> BTreeSet<&str> {
         plain_manifests(&self.files)
             .flat_map(|manifest| &manifest.steering.profiles)
@@ -172,7 +194,7 @@ impl Payload {
         named.cloned().collect()
     }
 
-    /// The gates that manifests outside the templates depend on or list.
+    /// Returns the gates that manifests outside the templates depend on or list.
     pub fn named_gates(&self) -> BTreeSet<&str> {
         let required = plain_manifests(&self.files)
             .flat_map(|manifest| manifest.steering.gates().map(|(gate, _)| gate));
@@ -181,17 +203,21 @@ impl Payload {
             .collect()
     }
 
-    /// The gates, on or off, in the payload's FeatureGate listings.
+    /// Returns the gates, on or off, in the payload's FeatureGate listings.
     pub fn listed_gates(&self) -> &BTreeSet<Gate> {
-        let entries = plain_manifests(&self.files).flat_map(|manifest| manifest.gate_listing());
-        let gates = entries.flat_map(|entry| {
-            entry["enabled"]
-                .items()
-                .iter()
-                .chain(entry["disabled"].items())
-        });
-        self.listed_gates
-            .get_or_init(|| gates.map(|gate| gate["name"].text().into()).collect())
+        self.listed_gates.get_or_init(|| {
+            let mut gates = BTreeSet::new();
+            for entry in plain_manifests(&self.files).flat_map(|manifest| manifest.gate_listing()) {
+                for gate in entry["enabled"]
+                    .items()
+                    .iter()
+                    .chain(entry["disabled"].items())
+                {
+                    gates.insert(gate["name"].text().into());
+                }
+            }
+            gates
+        })
     }
 
     fn render(
@@ -210,20 +236,8 @@ impl Payload {
                 .does(Behaviour::TemplatesHaveImages)
                 .then_some(&self.images),
         };
-        let rendering = template::render(&file.content.text, &fields).map_err(|failure| {
-            let lines_before = file
-                .content
-                .text
-                .split_inclusive('\n')
-                .take(failure.line.saturating_sub(1));
-            let location = file.location(lines_before.map(str::len).sum());
-            Refusal {
-                location,
-                cause: failure.cause,
-                in_template: !failure.past_limit,
-                is_past_limit: failure.past_limit,
-            }
-        })?;
+        let rendering = template::render(&file.content.text, &fields);
+        let rendering = rendering.map_err(|failure| Refusal::of_template(file, failure))?;
         let text = rendering.text;
         Ok(renderings.get(&text, || {
             let content = Arc::new(ManifestText::parse(text.clone().into_bytes()));
@@ -237,12 +251,9 @@ impl Payload {
 }
 
 pub(super) fn plain_manifests(files: &[Source]) -> impl Iterator<Item = &Arc<Manifest>> {
-    let parsed = files.iter().filter_map(|source| {
-        if let Source::Plain(parsed) = source {
-            Some(parsed)
-        } else {
-            None
-        }
+    let parsed = files.iter().filter_map(|source| match source {
+        Source::Plain(parsed) => Some(parsed),
+        Source::Template(..) => None,
     });
     parsed.flat_map(|parsed| parsed.manifests.iter().flatten())
 }

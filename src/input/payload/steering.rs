@@ -3,6 +3,7 @@
 use crate::common::release::{Behaviour, Capabilities, Release};
 use crate::common::yaml::{Entry, Value};
 
+/// These are the keys of the annotations that the operator reads.
 pub mod annotation {
     pub const CAPABILITY: &str = "capability.openshift.io/name";
     pub const INCLUDE: &str = "include.release.openshift.io/";
@@ -24,13 +25,13 @@ pub mod annotation {
         DELETE,
     ];
 
-    /// Whether a key only tells the operator what to do, and means nothing on a cluster.
+    /// Says whether a key only tells the operator what to do, and means nothing on a cluster.
     pub fn steers(key: &str) -> bool {
         key.starts_with(INCLUDE) || key.starts_with(EXCLUDE) || FIXED_STEERING_KEYS.contains(&key)
     }
 }
 
-/// What one release sees of a manifest's annotations.
+/// This is what one release sees of a manifest's annotations.
 pub enum Annotations<'a> {
     Readable,
     Absent,
@@ -38,11 +39,13 @@ pub enum Annotations<'a> {
     HiddenBy(&'a Entry),
 }
 
+/// The steering is what a manifest's annotations tell the operator.
 #[derive(Clone)]
 pub struct Steering {
     annotations: Value,
-    /// The names after the two prefixes whose value is exactly `"true"`.
+    /// These are the profiles that it includes.
     pub profiles: Vec<String>,
+    /// These are the identifiers that it is excluded from.
     pub exclusions: Vec<String>,
     pub capabilities: Capabilities,
     pub feature_set: Option<String>,
@@ -53,29 +56,18 @@ pub struct Steering {
 }
 
 impl Steering {
+    /// Reads the annotations of an object.
     pub fn of(object: &Value) -> Self {
         let annotations = object.at("metadata.annotations").clone();
-        let switched_on = |prefix: &str| {
-            let entries = annotations
-                .entries()
-                .iter()
-                .filter(|entry| entry.value.text() == "true");
-            entries
-                .filter_map(|entry| entry.key.strip_prefix(prefix).map(String::from))
-                .collect()
-        };
-        let names = annotations[annotation::CAPABILITY]
-            .non_empty_text()
-            .into_iter()
-            .flat_map(|text| text.split('+'));
-        let text = |key: &str| annotations.get(key).map(|value| value.text().into());
+        let names = annotations[annotation::CAPABILITY].non_empty_text();
+        let capabilities = names.into_iter().flat_map(|names| names.split('+'));
         Self {
-            profiles: switched_on(annotation::INCLUDE),
-            exclusions: switched_on(annotation::EXCLUDE),
-            capabilities: names.map(Into::into).collect(),
-            feature_set: text(annotation::FEATURE_SET),
-            feature_gate: text(annotation::FEATURE_GATE),
-            major_version: text(annotation::MAJOR_VERSION),
+            profiles: switched_on(&annotations, annotation::INCLUDE),
+            exclusions: switched_on(&annotations, annotation::EXCLUDE),
+            capabilities: capabilities.map(Into::into).collect(),
+            feature_set: text_of(&annotations, annotation::FEATURE_SET),
+            feature_gate: text_of(&annotations, annotation::FEATURE_GATE),
+            major_version: text_of(&annotations, annotation::MAJOR_VERSION),
             is_tombstone: annotations.get(annotation::DELETE).is_some(),
             has_only_strings: annotations
                 .entries()
@@ -85,52 +77,72 @@ impl Steering {
         }
     }
 
+    /// Says whether a release's operator can read the annotations.
     pub fn seen_by(&self, release: &Release) -> Annotations<'_> {
-        let null_is_empty = release.does(Behaviour::NullAnnotationIsEmpty);
-        let hides = |entry: &&Entry| {
-            entry.value.as_str().is_none() && !(null_is_empty && entry.value.is_null())
-        };
-        match self
-            .entries()
-            .iter()
-            .take_while(|_| !self.has_only_strings)
-            .find(hides)
-        {
+        match self.hiding_entry(release) {
             Some(entry) => Annotations::HiddenBy(entry),
             None if self.annotations.is_map() => Annotations::Readable,
             None => Annotations::Absent,
         }
     }
 
+    fn hiding_entry(&self, release: &Release) -> Option<&Entry> {
+        if self.has_only_strings {
+            return None;
+        }
+        let null_is_empty = release.does(Behaviour::NullAnnotationIsEmpty);
+        self.entries().iter().find(|entry| {
+            let is_string = entry.value.as_str().is_some();
+            !(is_string || (null_is_empty && entry.value.is_null()))
+        })
+    }
+
+    /// Returns all annotations, steering or not.
     pub fn entries(&self) -> &[Entry] {
         self.annotations.entries()
     }
 
+    /// Returns the text of one annotation.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.annotations.get(key).map(Value::text)
     }
 
-    /// Each `feature-gate` entry: the gate, and whether it must be on.
+    /// Returns each `feature-gate` entry: the gate, and whether it must be on.
     pub fn gates(&self) -> impl Iterator<Item = (&str, bool)> {
-        let entries = self
-            .feature_gate
-            .as_deref()
-            .unwrap_or_default()
+        let list = self.feature_gate.as_deref().unwrap_or_default();
+        let entries = list
             .split(',')
-            .map(str::trim);
-        entries.filter(|entry| !entry.is_empty()).map(|entry| {
-            entry
-                .strip_prefix('-')
-                .map_or((entry, true), |g| (g, false))
+            .map(str::trim)
+            .filter(|entry| !entry.is_empty());
+        entries.map(|entry| match entry.strip_prefix('-') {
+            Some(gate) => (gate, false),
+            None => (entry, true),
         })
     }
 
+    /// Says whether it has the delete annotation, with any value.
     pub fn is_tombstone(&self) -> bool {
         self.is_tombstone
     }
 
+    /// Says whether the operator leaves the object alone once it exists.
     pub fn is_create_only(&self) -> bool {
         self.get(annotation::CREATE_ONLY)
             .is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
+}
+
+/// Returns the rest of each key that has the prefix and the exact value `"true"`.
+fn switched_on(annotations: &Value, prefix: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in annotations.entries() {
+        if entry.value.text() == "true" {
+            names.extend(entry.key.strip_prefix(prefix).map(String::from));
+        }
+    }
+    names
+}
+
+fn text_of(annotations: &Value, key: &str) -> Option<String> {
+    annotations.get(key).map(|value| value.text().into())
 }

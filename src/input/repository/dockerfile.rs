@@ -13,6 +13,7 @@ pub const OPERATOR_LABEL: &str = "io.openshift.release.operator";
 
 /// A value that doubles itself on each line would fill the memory, and no path is this long.
 const LONGEST_VALUE: usize = 4096;
+const MOST_REPLACEMENTS: usize = 256;
 
 type Variables = BTreeMap<String, String>;
 
@@ -284,7 +285,7 @@ fn expand(text: &str, variables: &Variables) -> String {
     let Some(variable) = VARIABLE.as_ref() else {
         return text.into();
     };
-    let filled = variable.replace_all(text, |found: &Captures<'_>| {
+    let filled = variable.replacen(text, MOST_REPLACEMENTS, |found: &Captures<'_>| {
         let name = found.name("bare").or_else(|| found.name("braced"));
         let name = name.map_or("", |name| name.as_str());
         match (variables.get(name), found.name("default")) {

@@ -19,6 +19,7 @@ fn a_value_keeps_its_quotes_or_gets_those_that_it_needs() {
         ("a: x\n", "1e3", "a: \"1e3\"\n"),
         ("a: # why\nb: 1\n", "", "a: \"\" # why\nb: 1\n"),
         ("a: null\n", "x", "a: x\n"),
+        ("{\"a\": 1}", "x", "{\"a\": \"x\"}"),
     ] {
         assert_eq!(set(text, "a", value).as_deref(), Some(expected));
     }

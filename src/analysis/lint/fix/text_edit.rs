@@ -60,7 +60,7 @@ impl<'a> DocumentText<'a> {
             [] if stop.value.is_null() => self.fill_null(present, value)?,
             [] => {
                 let range = stop.value_span.range();
-                let text = layout::scalar(value, self.text.get(range.clone())?);
+                let text = self.scalar(value, self.text.get(range.clone())?);
                 Splice { range, text }
             }
             _ if stop.value.is_null() => self.fill_null(present, &nested(absent, value)?)?,
@@ -108,6 +108,12 @@ impl<'a> DocumentText<'a> {
         Some((stop.value, entry))
     }
 
+    /// Writes a scalar in the style of the text that it replaces. JSON stays JSON.
+    fn scalar(&self, value: &Value, model: &str) -> String {
+        let is_json = self.text.trim_start().starts_with('{');
+        layout::scalar(value, if is_json { "\"" } else { model })
+    }
+
     fn checked(&self, splice: &Splice, expected: Value) -> Option<String> {
         let edited = splice.apply(self.text)?;
         let mut all_expected = self.documents.clone();
@@ -120,7 +126,7 @@ impl<'a> DocumentText<'a> {
         let (map, entry) = self.entry(path)?;
         let written = self.text.get(entry.value.span.range()).unwrap_or_default();
         if written == "~" || written.eq_ignore_ascii_case("null") {
-            let text = layout::scalar(value, "");
+            let text = self.scalar(value, "");
             return Some(Splice {
                 range: entry.value.span.range(),
                 text,
@@ -136,7 +142,7 @@ impl<'a> DocumentText<'a> {
         let after_colon = key_end + self.text.get(key_end..)?.find(':')? + 1;
         Some(Splice::insertion(
             after_colon,
-            format!(" {}", layout::scalar(value, "")),
+            format!(" {}", self.scalar(value, "")),
         ))
     }
 
