@@ -1,21 +1,13 @@
 //! What a Dockerfile says about files: its stages, with variables and relative paths worked out.
 
 use super::paths;
+use super::variables::{Variables, assignments, declare, expand};
 use crate::common::yaml::line_at;
 use crate::common::{Error, Result};
 use parse_dockerfile::{Command, Flag, Instruction, Source};
-use regex_lite::{Captures, Regex};
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 /// `oc adm release new` takes manifests only from an image that has this label.
 pub const OPERATOR_LABEL: &str = "io.openshift.release.operator";
-
-/// A value that doubles itself on each line would fill the memory, and no path is this long.
-const LONGEST_VALUE: usize = 4096;
-const MOST_REPLACEMENTS: usize = 256;
-
-type Variables = BTreeMap<String, String>;
 
 /// A stage is one `FROM` and the instructions after it.
 #[derive(Clone, Default)]
@@ -58,6 +50,7 @@ pub enum Provider {
 
 /// Reads the stages of a Dockerfile. The last is the image.
 pub fn stages(text: &str, path: &str) -> Result<Vec<Stage>> {
+    let text = &without_empty_commands(text);
     let dockerfile = parse_dockerfile::parse(text).map_err(|cause| Error::at(path, cause))?;
     let mut global = Variables::new();
     for argument in dockerfile.global_args() {
@@ -89,6 +82,17 @@ pub fn stages(text: &str, path: &str) -> Result<Vec<Stage>> {
         stages.push(stage);
     }
     Ok(stages)
+}
+
+/// Builders take `ENTRYPOINT []` and `CMD []`, but the parser refuses them.
+fn without_empty_commands(text: &str) -> String {
+    let mut kept = String::new();
+    for line in text.split_inclusive('\n') {
+        let squeezed = line.split_whitespace().collect::<String>().to_uppercase();
+        let is_empty = matches!(&*squeezed, "ENTRYPOINT[]" | "CMD[]");
+        kept += if is_empty { "\n" } else { line };
+    }
+    kept
 }
 
 /// This is what an instruction can refer to outside its stage.
@@ -219,81 +223,4 @@ fn position(stages: &[Stage], name: &str) -> Option<usize> {
         let own = stage.name.as_ref();
         own.is_some_and(|own| own.eq_ignore_ascii_case(name))
     })
-}
-
-/// Follows an `ARG`. One without a value takes the value that it has before the first stage.
-fn declare(variables: &mut Variables, arguments: &str, global: &Variables) {
-    for word in words(arguments) {
-        let (name, value) = match word.split_once('=') {
-            Some((name, value)) => (name, Some(value_of(value, variables))),
-            None => (word.as_str(), global.get(&word).cloned()),
-        };
-        variables.insert(name.into(), value.unwrap_or_default());
-    }
-}
-
-/// Reads the `NAME=VALUE` pairs of an `ENV` or a `LABEL`, or its older form `NAME VALUE`.
-fn assignments(arguments: &str, variables: &Variables) -> Variables {
-    let words = words(arguments);
-    if let [name, rest @ ..] = &words[..]
-        && !name.contains('=')
-    {
-        return Variables::from([(name.clone(), value_of(&rest.join(" "), variables))]);
-    }
-    let pairs = words.iter().filter_map(|word| word.split_once('='));
-    pairs
-        .map(|(name, value)| (name.into(), value_of(value, variables)))
-        .collect()
-}
-
-fn value_of(written: &str, variables: &Variables) -> String {
-    let mut value = expand(written, variables);
-    value.truncate(value.floor_char_boundary(LONGEST_VALUE));
-    value
-}
-
-/// Splits at the white space outside quotes, and drops the quotes.
-fn words(text: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut open_quote = None;
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        let mut kept = None;
-        match (character, open_quote) {
-            ('"' | '\'', None) => open_quote = Some(character),
-            (_, Some(quote)) if character == quote => open_quote = None,
-            (_, None) if character.is_whitespace() => words.push(String::new()),
-            ('\\', None | Some('"')) => kept = characters.next(),
-            _ => kept = Some(character),
-        }
-        if let Some(word) = words.last_mut() {
-            word.extend(kept);
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
-}
-
-/// Fills in `$NAME`, `${NAME}` and `${NAME:-DEFAULT}`.
-///
-/// A variable of the base image, such as `GOPATH`, is unknown. It stays in one spelling, so that
-/// two paths that are built from it still agree.
-fn expand(text: &str, variables: &Variables) -> String {
-    static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"\$(?:(?<bare>\w+)|\{(?<braced>\w+)(?::?-(?<default>[^}]*))?\})").ok()
-    });
-    let Some(variable) = VARIABLE.as_ref() else {
-        return text.into();
-    };
-    let filled = variable.replacen(text, MOST_REPLACEMENTS, |found: &Captures<'_>| {
-        let name = found.name("bare").or_else(|| found.name("braced"));
-        let name = name.map_or("", |name| name.as_str());
-        match (variables.get(name), found.name("default")) {
-            (Some(value), _) if !value.is_empty() => value.clone(),
-            (_, Some(default)) => default.as_str().into(),
-            (Some(_), None) => String::new(),
-            (None, None) => format!("${{{name}}}"),
-        }
-    });
-    filled.into()
 }

@@ -10,6 +10,7 @@ mod paths;
 mod remote;
 mod shipment;
 mod tree;
+mod variables;
 mod write;
 
 pub use base::Job;

@@ -26,7 +26,7 @@ fn folders_files_and_wildcards_are_copied_as_a_builder_does() {
         COPY api/**/*.crd.yaml /manifests\n\
         COPY [\"with space/e.yaml\", \"manifests/renamed.yaml\"]\n\
         COPY two/f.yaml /manifests/deeper/\n\
-        COPY two /elsewhere",
+        COPY two /elsewhere\nENTRYPOINT [ ]",
     );
     let paths = [
         "one/a.yaml",
