@@ -185,7 +185,11 @@ pub fn some_resources(ids: &[&ResourceId]) -> String {
 /// Gives a topic's title, and counts its resources.
 pub fn attention_title(topic: &Attention) -> String {
     let ids: BTreeSet<&ResourceId> = topic.items.iter().map(|item| &item.id).collect();
-    format!("{}: {}", topic.topic.title(), ids.len())
+    format!(
+        "{}: {}",
+        topic.topic.title(),
+        words::count(ids.len(), "resource")
+    )
 }
 
 /// This is what to do before one hop.

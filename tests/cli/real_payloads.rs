@@ -45,7 +45,6 @@ fn carve_outs_are_intended_and_carried_from_hop_to_hop() {
         "MachineAPI carve-out",
     ];
     assert_eq!(gains(&sandbox, "real/4.13 real/4.14", "cause"), causes);
-    assert!(sandbox.run("diff real/4.13 real/4.14").out.lines().count() < 150);
     let by_hop = gains(&sandbox, "real/4.11 real/4.12 real/4.13 real/4.14", "hop");
     for gain in [
         "Console 4.11.0 → 4.12.0",
@@ -53,6 +52,28 @@ fn carve_outs_are_intended_and_carried_from_hop_to_hop() {
         "MachineAPI 4.13.0 → 4.14.0",
     ] {
         assert!(by_hop.contains(&gain.into()), "{by_hop:?}");
+    }
+}
+
+#[test]
+fn the_overview_of_a_minor_update_is_short_and_names_what_matters() {
+    let Some(sandbox) = sandbox() else { return };
+    for (pair, fact) in [
+        (
+            "real/4.15 real/4.16",
+            "`status.conditions[].type` is now required",
+        ),
+        (
+            "real/4.18 real/4.19",
+            "`spec.cgroupMode` no longer allows `v1`",
+        ),
+        (
+            "real/4.19 real/4.20",
+            "Feature gates in Default: 14 enabled",
+        ),
+    ] {
+        let run = sandbox.run(&format!("diff {pair}")).says(fact);
+        assert!(run.out.lines().count() < 150, "{run}");
     }
 }
 

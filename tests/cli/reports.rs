@@ -100,7 +100,7 @@ fn the_command_that_exposure_gives_explains_it() {
     let shared = |capability| {
         manifest(
             "v1 ConfigMap default/shared",
-            &[capability, "include=ibm-cloud-managed"],
+            &[capability, "feature-set=TechPreviewNoUpgrade"],
             "",
         )
     };
@@ -109,10 +109,10 @@ fn the_command_that_exposure_gives_explains_it() {
         &[("50_a_00", shared("capability=Storage+Console"))],
     );
     let report = sandbox.json("exposure old new");
-    let keys = ["capability", "requires", "profiles", "cause"];
+    let keys = ["capability", "requires", "featureSets", "cause"];
     assert_eq!(
         rows(&report["exposures"], &keys),
-        [r#"Console ["Storage"] ["ibm-cloud-managed"] annotation-added"#]
+        [r#"Console ["Storage"] ["TechPreviewNoUpgrade"] annotation-added"#]
     );
     sandbox
         .shell(report["exposures"][0]["explain"].as_str().unwrap())
@@ -120,7 +120,7 @@ fn the_command_that_exposure_gives_explains_it() {
 }
 
 #[test]
-fn a_finding_that_bites_only_other_clusters_is_a_note() {
+fn a_finding_that_affects_only_other_clusters_is_a_note() {
     let sandbox = Sandbox::new();
     let level = |flags: &str| {
         let findings = rows(
@@ -195,8 +195,8 @@ fn fail_on_sets_the_threshold_and_the_format_does_not() {
 #[test]
 fn a_flags_value_may_have_any_letter_case() {
     let line = |values: &str| format!("diff {BUG} {values}");
-    let typed = "--baseline NONE --enable MarketPlace --profile IBM-cloud-managed --feature-set default -o JSON";
-    let clean = "--baseline None --enable marketplace --profile ibm-cloud-managed --feature-set Default -o json";
+    let typed = "--baseline NONE --enable MarketPlace --profile SELF-managed-High-Availability --feature-set default -o JSON";
+    let clean = "--baseline None --enable marketplace --profile self-managed-high-availability --feature-set Default -o json";
     assert_eq!(run(&line(typed)), run(&line(clean)).exits(1));
 }
 

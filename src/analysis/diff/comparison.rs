@@ -1,12 +1,12 @@
 //! How one manifest differs from its counterpart, worked out once for any number of clusters.
 
 use super::concerns::{Concern, Concerns};
+use super::field_change::Source;
 use super::mask::{DIGEST, Mask};
 use super::{Difference, FieldChange, differences};
 use crate::analysis::crd_changes::{CrdChange, crd_changes};
 use crate::analysis::owners::Owners;
 use crate::analysis::rights::RightsChange;
-use crate::analysis::secrets::hide_in_difference;
 use crate::common::Memo;
 use crate::common::resource::kind;
 use crate::common::yaml::{Segment, Value};
@@ -55,8 +55,8 @@ struct Compared {
 
 /// A comparer compares the manifests of two payloads, and remembers its results.
 pub struct Comparer {
-    old_mask: Mask,
-    new_mask: Mask,
+    old_mask: Arc<Mask>,
+    new_mask: Arc<Mask>,
     concerns: Concerns,
     /// The owners in each payload, by its address.
     owners: Memo<usize, Arc<Owners>>,
@@ -67,8 +67,8 @@ impl Comparer {
     /// Makes the comparer for an update from one payload to another.
     pub fn new(from: &Payload, to: &Payload) -> Self {
         Self {
-            old_mask: Mask::of(from),
-            new_mask: Mask::of(to),
+            old_mask: Arc::new(Mask::of(from)),
+            new_mask: Arc::new(Mask::of(to)),
             concerns: Concerns::new(to),
             owners: Memo::default(),
             done: Memo::default(),
@@ -110,6 +110,38 @@ impl Comparer {
         self.new_mask.apply(value)
     }
 
+    fn old_source(&self, object: &Value) -> Source {
+        Source {
+            object: object.clone(),
+            mask: self.old_mask.clone(),
+        }
+    }
+
+    fn new_source(&self, object: &Value) -> Source {
+        Source {
+            object: object.clone(),
+            mask: self.new_mask.clone(),
+        }
+    }
+
+    /// Tells whether the two sides are the same once they are masked.
+    fn is_masked_away(&self, difference: &Difference) -> bool {
+        let (Some(before), Some(after)) = (&difference.before, &difference.after) else {
+            return false;
+        };
+        let (Some(old_text), Some(new_text)) = (before.as_str(), after.as_str()) else {
+            return self.old_mask.apply(before) == self.new_mask.apply(after);
+        };
+        // A mask works within a line, so a long text is read only up to its first real change.
+        let old_lines = old_text
+            .split('\n')
+            .map(|line| self.old_mask.apply_to_text(line));
+        let new_lines = new_text
+            .split('\n')
+            .map(|line| self.new_mask.apply_to_text(line));
+        old_lines.eq(new_lines)
+    }
+
     fn added(&self, new: &Manifest) -> Comparison {
         let metadata = new.object["metadata"]
             .filter_map(|key, value| matches!(key, "name" | "namespace").then(|| value.clone()));
@@ -120,11 +152,10 @@ impl Comparer {
         } else {
             new.object.clone()
         };
+        let (old_source, new_source) = (self.old_source(&identity), self.new_source(&new.object));
         let mut content = Vec::new();
-        for mut difference in differences(&identity, &body) {
-            difference.after = difference.after.map(|value| self.new_mask.apply(&value));
-            let hidden = hide_in_difference(difference, &identity, &new.object);
-            content.push(FieldChange::new(hidden));
+        for difference in differences(&identity, &body) {
+            content.push(FieldChange::of_raw(&difference, &old_source, &new_source));
         }
         Comparison {
             content,
@@ -135,19 +166,18 @@ impl Comparer {
     fn changed(&self, old: &Manifest, new: &Manifest, target: &Loaded) -> Comparison {
         let mut comparison = Comparison::default();
         let mut notable = Vec::new();
-        for mut difference in differences(&old.object, &new.object) {
-            let is_text = difference.is_between_texts();
-            if is_text && new.id.is(kind::CRD) && difference.path.last_key() == "description" {
+        for difference in differences(&old.object, &new.object) {
+            let is_description = new.id.is(kind::CRD)
+                && difference.path.last_key() == "description"
+                && difference.is_between_texts();
+            if is_description {
                 comparison.routine.descriptions += 1;
-                continue;
-            }
-            let after = difference.after.as_ref();
-            let has_digest = is_text && after.is_some_and(|value| value.text().contains(DIGEST));
-            difference.before = difference.before.map(|value| self.old_mask.apply(&value));
-            difference.after = difference.after.map(|value| self.new_mask.apply(&value));
-            if difference.before != difference.after {
+            } else if !self.is_masked_away(&difference) {
                 notable.push(difference);
-            } else if has_digest {
+            } else if difference
+                .after
+                .is_some_and(|after| after.text().contains(DIGEST))
+            {
                 comparison.routine.digests += 1;
             } else {
                 comparison.routine.versions += 1;
@@ -162,16 +192,15 @@ impl Comparer {
         let left = left_undone(old, new, target);
         let left_orders = paths(left.iter().filter(|left| left.is_reorder));
         let left_values = paths(left.iter().filter(|left| !left.is_reorder));
+        let (old_source, new_source) = (self.old_source(&old.object), self.new_source(&new.object));
         for difference in notable {
             let left = if difference.is_reorder {
                 &left_orders
             } else {
                 &left_values
             };
-            let undelivered = difference.path.overlaps_any(left);
-            let hidden = hide_in_difference(difference, &old.object, &new.object);
-            let mut field = FieldChange::new(hidden);
-            field.undelivered = undelivered;
+            let mut field = FieldChange::of_raw(&difference, &old_source, &new_source);
+            field.undelivered = difference.path.overlaps_any(left);
             comparison.fields.push(field);
         }
         comparison

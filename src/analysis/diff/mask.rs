@@ -34,7 +34,7 @@ impl Mask {
         value.map_texts(&|text| self.apply_to_text(text))
     }
 
-    fn apply_to_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    pub fn apply_to_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
         if text.contains(DIGEST) || text.contains(&self.version) {
             without_version(&self.without_digests(text), &self.version).into()
         } else {

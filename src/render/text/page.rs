@@ -29,6 +29,7 @@ pub struct Page {
     /// No list is cut short. `-v` sets this, and shows more of each item too.
     pub lists_all: bool,
     text: String,
+    height: usize,
 }
 
 /// Gives the colour of a level, or of a report without findings.
@@ -58,6 +59,7 @@ impl Page {
             look,
             lists_all: look.verbose,
             text: String::new(),
+            height: 0,
         }
     }
 
@@ -68,7 +70,7 @@ impl Page {
 
     /// Counts the lines so far.
     pub fn height(&self) -> usize {
-        self.text.lines().count()
+        self.height
     }
 
     /// Says how many items of a list to show.
@@ -87,20 +89,27 @@ impl Page {
         self
     }
 
+    /// Writes text and ends the line.
     pub fn line(&mut self, text: impl Display) {
         self.styled_line(PLAIN, text);
     }
 
+    /// Writes text in a style, and ends the line without trailing spaces.
     pub fn styled_line(&mut self, style: Style, text: impl Display) {
         self.put(style, text);
         self.text.truncate(self.text.trim_end_matches(' ').len());
+        self.end_line();
+    }
+
+    fn end_line(&mut self) {
         self.text.push('\n');
+        self.height += 1;
     }
 
     /// Leaves one empty line, unless there is one already.
     pub fn gap(&mut self) {
         if !self.text.is_empty() && !self.text.ends_with("\n\n") {
-            self.text.push('\n');
+            self.end_line();
         }
     }
 
@@ -118,7 +127,10 @@ impl Page {
     /// Writes text that is already safe and styled.
     pub(super) fn block(&mut self, block: &str) {
         self.gap();
-        self.text.extend([block, "\n"]);
+        for line in block.lines() {
+            self.text += line;
+            self.end_line();
+        }
     }
 
     /// Writes `text` after `start`, wrapped under itself.

@@ -22,13 +22,13 @@ pub fn write(report: &DiffReport, page: &mut Page) {
         page.styled_line(BOLD, format_args!("  {}", crd.id.qualified()));
         for change in &crd.comparison.crd_changes {
             let (style, effect) = if change.is_breaking() {
-                (PLAIN, "breaks")
+                (PLAIN, "breaking")
             } else {
-                (DIM, "may break")
+                (DIM, "milder")
             };
             page.styled_line(
                 style,
-                format_args!("    {effect:9}  {}  {change}", change.version),
+                format_args!("    {effect:8}  {}  {change}", change.version),
             );
         }
     }

@@ -6,11 +6,11 @@ use crate::common::words;
 use crate::render::phrases;
 use crate::render::text::Page;
 use crate::render::text::findings::{ELSEWHERE, circumstances};
-use crate::render::text::page::DIM;
+use crate::render::text::page::{BOLD, DIM};
 use std::collections::BTreeMap;
 
 /// Once errors fill so many lines of the overview, the other errors get one line each.
-const LINES_FOR_ERRORS: usize = 30;
+const LINES_FOR_ERRORS: usize = 24;
 /// Past so many messages, the overview only names the other resources of a rule.
 const LINES_FOR_MESSAGES: usize = 22;
 /// Past so many notes under one heading, the overview only counts them.
@@ -23,15 +23,14 @@ struct Part<'a> {
 }
 
 pub fn write(report: &DiffReport, page: &mut Page) {
-    let mut parts = parts(report);
+    let parts = parts(report);
     if page.lists_all && !page.look.verbose {
         list_with_places(&parts, page);
     } else {
-        let lowest = page.lowest_level_in_full(report.listed_findings().len());
-        show_in_full(&mut parts, lowest, page);
-        list_in_brief(&parts, page);
+        overview(report.listed_findings(), &parts, page);
     }
     if let Some(sentence) = phrases::left_out(&report.findings) {
+        page.gap();
         page.styled_line(DIM, sentence);
     }
 }
@@ -57,32 +56,63 @@ fn parts(report: &DiffReport) -> [Part<'_>; 3] {
 }
 
 fn heading(part: &Part<'_>, page: &mut Page) {
-    if !part.heading.is_empty() && !part.findings.is_empty() {
-        page.styled_line(DIM, &part.heading);
+    if part.findings.is_empty() {
+        return;
+    }
+    page.gap();
+    if !part.heading.is_empty() {
+        page.styled_line(BOLD, &part.heading);
     }
 }
 
-/// Shows findings of the `lowest` level and above in full while there is room, and takes them out of `parts`.
-fn show_in_full(parts: &mut [Part<'_>], lowest: Level, page: &mut Page) {
-    let last_line = page.height().saturating_add(page.most(LINES_FOR_ERRORS));
+/// Shows the first errors in full, and gives the other errors and warnings a line each. If they are too many for
+/// that, those with one cause share a line.
+fn overview(all: &[Finding], parts: &[Part<'_>], page: &mut Page) {
+    let lowest = page.lowest_level_in_full(all.len());
+    let is_crowded =
+        all.iter().filter(|each| each.level > Level::Note).count() > LINES_FOR_MESSAGES;
+    let into_lines = if is_crowded { by_cause } else { one_by_one };
+    let rules = parts.iter().flat_map(|part| graver_by_rule(&part.findings));
+    let most = messages_for_each_rule(&Vec::from_iter(rules.map(|rule| into_lines(rule).len())));
+    let mut room = page.most(LINES_FOR_ERRORS);
     for part in parts {
-        let mut rest = Vec::new();
-        for &finding in &part.findings {
-            let has_room = page.lists_all || (rest.is_empty() && page.height() < last_line);
-            if finding.level >= lowest && has_room {
-                page.finding(finding);
-            } else {
-                rest.push(finding);
-            }
+        heading(part, page);
+        let rest = show_in_full(&part.findings, lowest, &mut room, page);
+        for rule in graver_by_rule(rest) {
+            rule_in_brief(&into_lines(rule), most, page);
         }
-        part.findings = rest;
+        let graver = rest.partition_point(|each| each.level > Level::Note);
+        notes_in_brief(&rest[graver..], page);
     }
-    page.gap();
+}
+
+/// Shows findings of the `lowest` level and above in full while there are lines left in `room`. Returns the rest.
+fn show_in_full<'a, 'f>(
+    findings: &'a [&'f Finding],
+    lowest: Level,
+    room: &mut usize,
+    page: &mut Page,
+) -> &'a [&'f Finding] {
+    for (number, finding) in findings.iter().enumerate() {
+        if finding.level < lowest || *room == 0 {
+            return &findings[number..];
+        }
+        let height = page.height();
+        page.finding(finding);
+        page.gap();
+        *room = room.saturating_sub(page.height() - height);
+    }
+    &[]
+}
+
+/// Splits the errors and warnings by level and rule.
+fn graver_by_rule<'a, 'f>(findings: &'a [&'f Finding]) -> impl Iterator<Item = &'a [&'f Finding]> {
+    let by_rule = findings.chunk_by(|a, b| a.is_grouped_with(b));
+    by_rule.filter(|of_rule| of_rule[0].level > Level::Note)
 }
 
 fn list_with_places(parts: &[Part<'_>], page: &mut Page) {
-    for part in parts.iter().filter(|part| !part.findings.is_empty()) {
-        page.gap();
+    for part in parts {
         heading(part, page);
         for finding in &part.findings {
             with_place(finding, 0, page);
@@ -100,35 +130,6 @@ pub fn with_place(finding: &Finding, indent: usize, page: &mut Page) {
 
 /// These findings of one rule share a line, because they have the same cause.
 type Alike<'a> = Vec<&'a Finding>;
-
-/// These are the lines of one rule at one level.
-type RuleLines<'a> = Vec<Alike<'a>>;
-
-/// Gives each error and warning a line. If they are too many for that, those with one cause share a line.
-fn list_in_brief(parts: &[Part<'_>], page: &mut Page) {
-    let all = parts.iter().flat_map(|part| &part.findings);
-    let is_crowded = all.filter(|each| each.level > Level::Note).count() > LINES_FOR_MESSAGES;
-    let into_lines = if is_crowded { by_cause } else { one_by_one };
-    let mut rules: Vec<Vec<RuleLines<'_>>> = Vec::new();
-    for part in parts {
-        let of_rules = part.findings.chunk_by(|a, b| a.is_grouped_with(b));
-        let graver = of_rules.filter(|of_rule| of_rule[0].level > Level::Note);
-        rules.push(graver.map(into_lines).collect());
-    }
-    let sizes: Vec<usize> = rules.iter().flatten().map(Vec::len).collect();
-    let most = messages_for_each_rule(&sizes);
-    for (part, rules) in parts.iter().zip(&rules) {
-        heading(part, page);
-        for rule in rules {
-            rule_in_brief(rule, most, page);
-        }
-        let notes = part
-            .findings
-            .iter()
-            .filter(|each| each.level == Level::Note);
-        notes_in_brief(&Vec::from_iter(notes.copied()), page);
-    }
-}
 
 fn one_by_one<'a>(findings: &[&'a Finding]) -> Vec<Alike<'a>> {
     findings.iter().map(|&finding| vec![finding]).collect()
