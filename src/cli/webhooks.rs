@@ -1,6 +1,8 @@
+//! `cvosim webhooks`
+
 use super::options::{ConfigFlag, FailOn, Output, Subject};
 use super::{Context, Exit};
-use crate::analysis::lint::Level;
+use crate::analysis::lint::{Level, RuleSet};
 use crate::command::webhooks::{self, WebhooksReport};
 use crate::common::{Error, Result};
 use crate::input::bundle::Bundle;
@@ -34,26 +36,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &mut Context<'_>) -> Result<Exit> {
-        let (cert_dir, olm, path) = (
-            self.cert_dir.as_deref(),
-            Olm::of(self.release.as_deref())?,
-            Path::new(&self.source),
-        );
-        let config = self.config.read()?;
+        let olm = Olm::of(self.release.as_deref())?;
+        let policy = self.config.read()?;
+        let cert_dir = self.cert_dir.as_deref();
+        let path = Path::new(&self.source);
         let report = if path.exists() && !source::holds_payload(path) {
-            let neither = || {
-                Error::at(
+            let Some(bundle) = Bundle::read(Input::Path(path))? else {
+                return Err(Error::at(
                     &self.source,
                     "found neither a payload nor a ClusterServiceVersion",
-                )
+                ));
             };
-            webhooks::of_bundle(
-                &Bundle::read(Input::Path(path))?.ok_or_else(neither)?,
-                &olm,
-                cert_dir,
-                &config,
-                crate::analysis::lint::RuleSet::NEWEST,
-            )
+            webhooks::of_bundle(&bundle, &olm, cert_dir, &policy, RuleSet::NEWEST)
         } else {
             if self.release.is_some() {
                 context.say(
@@ -62,11 +56,8 @@ impl Arguments {
                     &[],
                 );
             }
-            webhooks::of_payload(
-                &context.journey([self.source], &self.subject)?,
-                cert_dir,
-                &config,
-            )?
+            let journey = context.journey([self.source], &self.subject)?;
+            webhooks::of_payload(&journey, cert_dir, &policy)?
         };
         context.report(&report, &self.output, self.fail_on.level())
     }

@@ -1,59 +1,60 @@
+//! Says whether each webhook of a payload or an OLM bundle reaches a server.
+
 use super::{Head, Journey};
-use crate::analysis::lint::Finding;
 use crate::analysis::lint::{
-    self, DescribedCluster, Effect, LintPolicy, Linter, Pipeline, RuleSet, Scope,
+    self, DescribedCluster, Effect, Finding, LintPolicy, Linter, Pipeline, RuleSet, Scope,
 };
 use crate::common::release::Release;
 use crate::common::{Result, words};
 use crate::input::bundle::Bundle;
-use crate::model::olm::Install;
-use crate::model::olm::Olm;
-use crate::model::olm::Phase;
-use crate::model::olm::PhaseChange;
-use crate::model::wiring::Call;
-use crate::model::wiring::Wiring;
-use crate::model::wiring::World;
+use crate::model::olm::{Install, Olm, Phase, PhaseChange};
+use crate::model::wiring::{Call, Wiring, World};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+const BUNDLE_ASSUMPTIONS: [&str; 4] = [
+    "an OperatorGroup fits a supported install mode",
+    "owned CRDs that the bundle lacks are on the cluster",
+    "minKubeVersion and the other requirements are met",
+    "pods and API services become available",
+];
+
+/// This is the answer of `cvosim webhooks`.
 #[derive(Serialize, JsonSchema)]
 pub struct WebhooksReport {
     #[serde(flatten)]
     pub head: Head,
-    /// Only for a bundle, as are `release` and `phases`.
+    /// Only a bundle has this, and `release` and `phases`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<Phase>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
-    /// Up to and including the first that repeats.
+    /// These are the steps of the install, up to and including the first phase that repeats.
     pub phases: Vec<PhaseChange>,
     pub assumptions: Vec<&'static str>,
     pub webhooks: Vec<Wiring>,
     pub findings: Vec<Finding>,
 }
 
+/// Counts the webhooks by their state: `3 webhooks, 2 reachable, 1 unreachable`.
 fn tally(webhooks: &[Wiring]) -> String {
-    let broken = webhooks
-        .iter()
-        .filter(|wiring| wiring.broken_link().is_some())
-        .count();
-    let unknown = webhooks.iter().filter(|wiring| !wiring.reachable).count() - broken;
-    let parts = [
-        (webhooks.len() - broken - unknown, "reachable"),
+    let reachable = webhooks.iter().filter(|wiring| wiring.reachable).count();
+    let broken = webhooks.iter().filter_map(Wiring::broken_link).count();
+    let unknown = webhooks.len() - reachable - broken;
+    let mut parts = vec![words::count(webhooks.len(), "webhook")];
+    for (number, state) in [
+        (reachable, "reachable"),
         (broken, "unreachable"),
         (unknown, "served from outside the payload"),
-    ];
-    let parts = parts
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, state)| format!(", {number} {state}"));
-    format!(
-        "{}{}",
-        words::count(webhooks.len(), "webhook"),
-        words::joined(parts, "")
-    )
+    ] {
+        if number > 0 {
+            parts.push(format!("{number} {state}"));
+        }
+    }
+    parts.join(", ")
 }
 
+/// Follows the webhooks that a cluster has at the end of a journey.
 pub fn of_payload(
     journey: &Journey,
     cert_dir: Option<&str>,
@@ -102,25 +103,19 @@ fn wiring_findings(
     Ok(Pipeline::new(policy).run(here).shown)
 }
 
+/// Installs a bundle on one release, and follows the webhooks that OLM makes of it.
 pub fn of_bundle(
     bundle: &Bundle,
     olm: &Olm,
     cert_dir: Option<&str>,
-    config: &LintPolicy,
+    policy: &LintPolicy,
     rule_set: RuleSet,
 ) -> WebhooksReport {
     let install = Install::simulate(bundle, olm, cert_dir);
-    let mut assumptions = vec![
-        "an OperatorGroup fits a supported install mode",
-        "owned CRDs that the bundle lacks are on the cluster",
-        "minKubeVersion and the other requirements are met",
-        "pods and API services become available",
-    ];
-    assumptions.extend(
-        cert_dir
-            .is_none()
-            .then_some("the servers find their certificate (--cert-dir checks that)"),
-    );
+    let mut assumptions = Vec::from(BUNDLE_ASSUMPTIONS);
+    if cert_dir.is_none() {
+        assumptions.push("the servers find their certificate (--cert-dir checks that)");
+    }
     let verdict = format!(
         "{} on {}: {:?}; {}",
         bundle.id().name,
@@ -133,7 +128,7 @@ pub fn of_bundle(
             warnings: Vec::from_iter(Release::newer_than_known(&olm.version)),
             ..Head::new("webhooks", verdict, &[], None)
         },
-        findings: Pipeline::new(config)
+        findings: Pipeline::new(policy)
             .run(&lint::bundle_findings(bundle, &install, rule_set))
             .shown,
         phase: Some(install.phase),

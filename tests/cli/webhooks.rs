@@ -1,4 +1,4 @@
-use crate::support::{Sandbox, manifest, rows};
+use crate::support::{Sandbox, files_in, manifest, project, rows};
 use insta::assert_snapshot;
 
 #[test]
@@ -79,4 +79,81 @@ fn the_first_broken_link_of_a_payloads_webhook_is_named() {
     );
     assert_eq!(broken("", ""), "");
     assert_snapshot!(sandbox.run("webhooks p"));
+}
+
+/// Returns the sample CSV that has one admission webhook.
+fn sample_csv() -> String {
+    let files = files_in(&project().join("payloads/bundles/admission"));
+    String::from_utf8(files.into_values().next().unwrap()).unwrap()
+}
+
+const CSV: &str = "bundle/manifests/till.clusterserviceversion.yaml";
+
+#[test]
+fn what_the_api_server_refuses_does_not_install() {
+    let (sandbox, csv) = (Sandbox::empty(), sample_csv());
+    let mut causes = String::new();
+    for (old, new) in [
+        ("sideEffects: None", "sideEffects: Some".to_owned()),
+        ("sideEffects: None", "sideEffects: None\n    timeoutSeconds: 31".into()),
+        ("admissionReviewVersions: [v1]", "admissionReviewVersions: [v2]".into()),
+        ("generateName: ", format!("generateName: {}", "v".repeat(60))),
+        ("containerPort", "webhookPath: check\n    containerPort".into()),
+        ("containerPort", "rules: [{operations: [create], apiGroups: [a], apiVersions: [v1], resources: [b]}]\n    containerPort".into()),
+        ("till-operator", "t".repeat(56)),
+        ("image: ", "imagePullPolicy: Sometimes, image: ".into()),
+    ] {
+        assert!(csv.contains(old), "{old}");
+        sandbox.write(CSV, csv.replace(old, &new));
+        let report = sandbox.json("webhooks bundle");
+        assert_eq!(report["phase"], "Failed", "{new}");
+        causes += &format!("{}\n", report["findings"][0]["message"].as_str().unwrap());
+    }
+    assert_snapshot!(causes);
+}
+
+#[test]
+fn older_releases_discard_the_refusal_of_a_webhook_and_loop() {
+    let (sandbox, csv) = (Sandbox::empty(), sample_csv());
+    sandbox.write(CSV, csv.replace("sideEffects: None", "sideEffects: Some"));
+    assert_eq!(
+        sandbox.json("webhooks bundle --release 4.14")["phase"],
+        "Looping"
+    );
+    assert_eq!(
+        sandbox.json("webhooks bundle --release 4.15")["phase"],
+        "Failed"
+    );
+}
+
+#[test]
+fn a_bundle_is_read_as_olm_reads_it() {
+    let (sandbox, csv) = (Sandbox::empty(), sample_csv());
+    let repeated = "sideEffects: Some\n    sideEffects: None";
+    sandbox.write(
+        CSV,
+        format!("\u{feff}{}", csv.replace("sideEffects: None", repeated)).replace('\n', "\r\n"),
+    );
+    sandbox.write("bundle/metadata/dependencies.yaml", "a: [");
+    sandbox.run("webhooks bundle").exits(0).says("Succeeded");
+    sandbox.write("bundle/manifests/role.yaml", "a: [");
+    sandbox.run("webhooks bundle").refuses("role.yaml:");
+}
+
+#[test]
+fn a_target_port_of_zero_is_the_services_port_and_is_said_to_be_unchecked() {
+    let (sandbox, csv) = (Sandbox::empty(), sample_csv());
+    sandbox.write(
+        CSV,
+        csv.replace("sideEffects: None", "targetPort: 0\n    sideEffects: None"),
+    );
+    let wiring = &sandbox.json("webhooks bundle")["webhooks"];
+    assert_eq!(
+        rows(wiring, &["port", "targetPort", "reachable"]),
+        ["5555 5555 true"]
+    );
+    sandbox
+        .run("webhooks bundle")
+        .exits(0)
+        .says("not checked: no container declares port 5555");
 }

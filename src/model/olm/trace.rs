@@ -3,9 +3,9 @@
 use super::Olm;
 use super::deployments::ServicePort;
 use super::generate::{Generated, Webhook};
-use crate::common::yaml::Value;
+
 use crate::input::bundle::Bundle;
-use crate::model::wiring::{self, Call, Link, LinkState, Wiring, World};
+use crate::model::wiring::{self, Call, Wiring, World};
 
 /// Follows the webhooks of an install that has written its Services and Deployments.
 pub fn installed(
@@ -28,12 +28,7 @@ pub fn installed(
         let pod = &bundle.deployment(webhook.definition.deployment_name())["template"];
         let target = ServicePort::of(webhook.definition.value, olm).target();
         wiring.target_port = wiring::target_port(&target, pod).filter(|_| pod.is_map());
-        if let Some(number) = target
-            .as_int()
-            .filter(|&number| !declares_port(pod, number))
-        {
-            note_unchecked_port(&mut wiring, number);
-        }
+
         wirings.push(wiring);
     }
     wirings
@@ -70,30 +65,10 @@ fn unwritten(webhook: &Webhook<'_>, cause: &str) -> Wiring {
         kind: webhook.definition.kind_word(),
         ..Wiring::default()
     };
-    wiring.broken(
+    wiring.add_broken(
         "configuration",
         format!("OLM does not write it: {cause}"),
         "correct the cause that the install's phases name",
     );
     wiring
-}
-
-fn declares_port(pod: &Value, number: i64) -> bool {
-    let containers = pod.at("spec.containers").items().iter();
-    let mut ports = containers.flat_map(|container| container["ports"].items());
-    ports.any(|port| port["containerPort"].as_int() == Some(number))
-}
-
-/// A server may listen on a port that its container does not declare, so the webhook still counts as reachable.
-fn note_unchecked_port(wiring: &mut Wiring, number: i64) {
-    let links = &mut wiring.links;
-    if let Some(position) = links.iter().position(|link| link.part == "certificate") {
-        let unchecked = Link {
-            part: "target port",
-            state: LinkState::Unknown,
-            detail: format!("not checked: no container declares port {number}"),
-            fix: None,
-        };
-        links.insert(position, unchecked);
-    }
 }

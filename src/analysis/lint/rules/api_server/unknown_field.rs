@@ -1,10 +1,12 @@
 use super::verdict;
-use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Live, Remedy, Rule, RuleSet};
+use crate::analysis::lint::{
+    Check, Fault, Faults, Group, Level, Live, Remedy, Rule, RuleSet, Target,
+};
 use crate::common::resource::kind;
 use crate::common::words;
 use crate::common::yaml::FieldPath;
 use crate::input::payload::Manifest;
-use crate::model::api_server::{Suggestion, UnknownField};
+use crate::model::api_server::{ApiServer, Suggestion, UnknownField};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -21,21 +23,57 @@ pub static RULE: Rule = Rule {
         which is never merged.",
     fix: "remove the field, or move it to where its kind has it",
     incidents: "Bug 1960330",
-    checks: &[Check::Object(check)],
+    checks: &[
+        Check::Object(check_live),
+        Check::Configuration(check_unannotated),
+    ],
     ..Rule::DEFAULTS
 };
 
 const MOST_NAMED: usize = 3;
 
-fn check(live: &Live<'_>, faults: &mut Faults) {
-    let manifest = live.manifest;
-    let unknown = verdict::of(live).unknown_fields.iter();
-    let unknown: Vec<&UnknownField> = unknown.filter(|field| counts(&field.path, live)).collect();
-    let Some(first) = unknown.first() else { return };
+fn check_live(live: &Live<'_>, faults: &mut Faults) {
+    let mut unknown = verdict::of(live).unknown_fields.clone();
+    unknown.retain(|field| counts(&field.path, live));
+    faults.extend(fault(
+        live.manifest,
+        live.definition,
+        &unknown,
+        live.rule_set,
+    ));
+}
 
+/// A manifest that misspells `annotations` has no profile, so it is never live. The misspelling is the cause.
+fn check_unannotated(target: &Target<'_>, faults: &mut Faults) {
+    if target.rule_set < RuleSet::V2 {
+        return;
+    }
+    let loaded = target.objects.loaded;
+    let server = ApiServer {
+        minor: loaded.payload.release.kubernetes_minor(),
+    };
+    let meant = Some(Suggestion::Spelling("annotations".into()));
+    for manifest in loaded.reading.manifests.iter() {
+        if manifest.steering.profiles.is_empty()
+            && manifest.object.at("metadata.annotations").is_null()
+        {
+            let mut unknown = server.create(&manifest.object, None).unknown_fields;
+            unknown.retain(|field| field.suggestion == meant);
+            faults.extend(fault(manifest, None, &unknown, target.rule_set));
+        }
+    }
+}
+
+fn fault(
+    manifest: &Manifest,
+    definition: Option<&Manifest>,
+    unknown: &[UnknownField],
+    rule_set: RuleSet,
+) -> Option<Fault> {
+    let first = unknown.first()?;
     let names = unknown.iter().map(|field| words::quoted(&field.path));
     let names = words::some_of(names, MOST_NAMED);
-    let (fate, label) = match live.definition {
+    let (fate, label) = match definition {
         Some(definition) if !first.path.is_under("metadata") => (
             "its CRD prunes",
             format!("not in {}", definition.id.short()),
@@ -45,19 +83,18 @@ fn check(live: &Live<'_>, faults: &mut Faults) {
     let message = format!("{} has {names}, which {fate}", manifest.id.short());
     let location = manifest.key_location(&first.path).labelled(label);
     let mut fault = Fault::new(manifest, location, message);
-    for field in &unknown {
-        fault.items.push(match live.rule_set {
+    for field in unknown {
+        fault.items.push(match rule_set {
             RuleSet::V1 => field.path.to_string(),
             _ => verdict::lasting_name(&field.path, &manifest.object),
         });
         fault.remedies.extend(remedy(manifest, field));
     }
-    let advice: Vec<String> = unknown
-        .iter()
-        .take(MOST_NAMED)
-        .map(|field| advice(manifest, field))
-        .collect();
-    faults.push(fault.fix(words::joined(advice, "; ")));
+    let named = unknown.iter().take(MOST_NAMED);
+    Some(fault.fix(words::joined(
+        named.map(|field| advice(manifest, field)),
+        "; ",
+    )))
 }
 
 fn counts(path: &FieldPath, live: &Live<'_>) -> bool {

@@ -1,0 +1,121 @@
+//! The last link: whether the server has a certificate, and whether the API server trusts it.
+
+use super::{Call, Wiring};
+use crate::common::words;
+use crate::common::yaml::Value;
+use crate::input::payload::annotation::INJECT_CA_BUNDLE;
+
+const PART: &str = "certificate";
+const SERVING_CERT: &str = "service.beta.openshift.io/serving-cert-secret-name";
+const OLD_SERVING_CERT: &str = "service.alpha.openshift.io/serving-cert-secret-name";
+
+/// A server is the pods that a call reaches.
+pub struct Server<'a> {
+    pub pods: Vec<&'a Value>,
+    /// This is the Secret that their Service asks to have a certificate in.
+    pub secret: Option<&'a str>,
+    /// The Secret is known to be there, and need not be made at run time.
+    pub secret_exists: bool,
+}
+
+/// Adds the certificate's link. `cert_dir` is where the server reads it, if that is known.
+pub fn check(call: &Call<'_>, server: &Server<'_>, cert_dir: Option<&str>, wiring: &mut Wiring) {
+    let trusts_service_ca = call.annotations[INJECT_CA_BUNDLE].text() == "true";
+    match server.secret {
+        None if trusts_service_ca => {
+            let detail = "it trusts the service CA, and its Service asks for no certificate";
+            wiring.add_broken(
+                PART,
+                detail,
+                format!("annotate the Service with `{SERVING_CERT}`"),
+            );
+        }
+        None => wiring.add_unknown(PART, "the certificate is not in the payload"),
+        Some(_) if !trusts_service_ca && !trusts_another_ca(call) => {
+            let fix = format!("annotate it with `{INJECT_CA_BUNDLE}: \"true\"`");
+            wiring.add_broken(
+                PART,
+                "it has no CA bundle with which to trust the server",
+                fix,
+            );
+        }
+        Some(secret) => check_mounts(server, secret, cert_dir, wiring),
+    }
+}
+
+fn trusts_another_ca(call: &Call<'_>) -> bool {
+    let mut keys = call.annotations.entries().iter().map(|entry| &entry.key);
+    !call.client_config["caBundle"].is_empty()
+        || keys.any(|key| key.contains("inject-ca") && key != INJECT_CA_BUNDLE)
+}
+
+fn check_mounts(server: &Server<'_>, secret: &str, cert_dir: Option<&str>, wiring: &mut Wiring) {
+    let paths: Vec<&str> = server
+        .pods
+        .iter()
+        .flat_map(|pod| mount_paths(pod, secret))
+        .collect();
+    let listed = words::all_of(&paths);
+    if let Some(folder) = cert_dir.filter(|folder| !has_folder(&paths, folder)) {
+        let detail = format!(
+            "the server finds no certificate in {folder}; secret/{secret} is mounted at {listed}"
+        );
+        let fix = format!(
+            "mount secret/{secret} at {folder} in the deployment itself, or point the server at the other folder"
+        );
+        wiring.add_broken(PART, detail, fix);
+    } else if paths.is_empty() {
+        let detail = format!("no container mounts secret/{secret}");
+        wiring.add_broken(PART, detail, "mount the Secret that the Service names");
+    } else if server.secret_exists {
+        wiring.add_sound(PART, format!("secret/{secret}, mounted at {listed}"));
+    } else {
+        let detail =
+            format!("secret/{secret} is mounted; it is made at run time, and not in the payload");
+        wiring.add_unknown(PART, detail);
+    }
+}
+
+/// Returns the name of the Secret in which a Service asks for a serving certificate.
+pub fn secret_of(service: &Value) -> Option<&str> {
+    let annotations = service.at("metadata.annotations");
+    annotations[SERVING_CERT]
+        .non_empty_text()
+        .or(annotations[OLD_SERVING_CERT].non_empty_text())
+}
+
+/// Makes the annotation by which a Service names the Secret that holds its certificate.
+pub fn serving_cert_annotation(secret: &str) -> Value {
+    Value::map([(SERVING_CERT, secret.into())])
+}
+
+/// Says whether a folder is among the paths, with or without a slash at its end.
+pub fn has_folder(paths: &[&str], folder: &str) -> bool {
+    paths
+        .iter()
+        .any(|path| path.trim_end_matches('/') == folder.trim_end_matches('/'))
+}
+
+/// Returns the folders at which the containers of a pod template mount a Secret.
+pub fn mount_paths<'a>(pod: &'a Value, secret: &str) -> Vec<&'a str> {
+    let mut paths = Vec::new();
+    for container in pod.at("spec.containers").items() {
+        for mount in container["volumeMounts"].items() {
+            let volume = pod.at("spec.volumes").find("name", mount["name"].text());
+            if holds_secret(volume, secret) {
+                paths.push(mount["mountPath"].text());
+            }
+        }
+    }
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+fn holds_secret(volume: &Value, secret: &str) -> bool {
+    let projected = volume.at("projected.sources").items();
+    volume.at("secret.secretName").text() == secret
+        || projected
+            .iter()
+            .any(|source| source.at("secret.name").text() == secret)
+}
