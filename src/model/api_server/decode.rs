@@ -1,10 +1,14 @@
 //! The first step for a built-in kind: decoding JSON into Go types, which finds wrong types and unknown fields.
 
 use super::field::Field;
+use super::shared_blocks::SoundBlocks;
 use super::suggestion::{self, Shape};
 use super::types::{METADATA, Type, Types};
 use super::{Cause, Correction, formats, quantity};
 use crate::common::yaml::{Data, FieldPath, Value};
+use std::sync::LazyLock;
+
+static DECODED_BLOCKS: LazyLock<SoundBlocks> = LazyLock::new(SoundBlocks::default);
 
 /// Decodes a whole object.
 pub fn check(object: &Field<'_>, types: &Types) {
@@ -33,11 +37,13 @@ fn decode(field: &Field<'_>, expected: &Type, types: &Types, unknown: &mut Vec<F
                 }
             }
         }
-        (Type::Map(values), Data::Map(_)) => {
+        (Type::Map(values), Data::Map(_)) => DECODED_BLOCKS.check_once(field.value, || {
+            let unknown_before = unknown.len();
             for (_, child) in field.entries() {
                 decode(&child, values, types, unknown);
             }
-        }
+            unknown.len() == unknown_before && !field.record().has_refusals()
+        }),
         (Type::List(items), Data::List(_)) => {
             for item in field.items() {
                 decode(&item, items, types, unknown);

@@ -19,7 +19,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 /// A kind that Kubernetes itself defines.
 pub struct BuiltIn {
     pub kind: &'static str,
-    api_version: &'static str,
+    pub api_version: &'static str,
     /// The other API versions in which the kind has the same fields.
     also_at: &'static [&'static str],
     pub scope: Scope,
@@ -117,12 +117,25 @@ impl BuiltIn {
         })
     }
 
+    /// Returns the kind that an object nearly is: it has that name in another letter case, or in the wrong group.
+    /// Only groups that no CRD can add to are considered.
+    pub fn meant_by(object: &Value) -> Option<&'static Self> {
+        let (kind, group) = (object["kind"].text(), group_of(object["apiVersion"].text()));
+        let meant = KINDS
+            .iter()
+            .find(|row| row.kind.eq_ignore_ascii_case(kind))?;
+        let is_closed = ["", "apps", "batch", "policy", RBAC].contains(&group);
+        (is_closed && (meant.kind != kind || group_of(meant.api_version) != group)).then_some(meant)
+    }
+
+    /// Says whether the kind's finalizers must have a prefix, unless Kubernetes defines them.
     pub fn needs_prefixed_finalizers(&self) -> bool {
-        let group = self
-            .api_version
-            .rsplit_once('/')
-            .map_or("", |(group, _)| group);
-        ["", "apps", "batch", "networking.k8s.io", RBAC].contains(&group)
+        let lenient = [
+            "admissionregistration.k8s.io",
+            "apiextensions.k8s.io",
+            "policy",
+        ];
+        !lenient.contains(&group_of(self.api_version))
     }
 
     const fn named(self, name: Syntax) -> Self {
@@ -132,4 +145,8 @@ impl BuiltIn {
     const fn also_at(self, also_at: &'static [&'static str]) -> Self {
         Self { also_at, ..self }
     }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
 }

@@ -16,6 +16,7 @@ mod metadata;
 mod names;
 mod pattern;
 mod quantity;
+mod shared_blocks;
 mod suggestion;
 mod types;
 mod verdict;
@@ -44,7 +45,10 @@ impl ApiServer {
         match (BuiltIn::of(object), definition) {
             (Some(kind), _) => check_built_in(&root, kind),
             (None, Some(definition)) => custom::check(&root, definition),
-            (None, None) => check_metadata_only(&root),
+            (None, None) => {
+                check_kind_exists(&root);
+                check_metadata_only(&root);
+            }
         }
         record.into_verdict()
     }
@@ -75,6 +79,13 @@ fn check_built_in(object: &Field<'_>, kind: &BuiltIn) {
             metadata::check_prefixed_finalizers(&object.at("metadata.finalizers"));
         }
         (kind.validate)(object);
+    }
+}
+
+fn check_kind_exists(object: &Field<'_>) {
+    if let Some(meant) = BuiltIn::meant_by(object.value) {
+        object.at("kind").require_choice(&[meant.kind]);
+        object.at("apiVersion").require_choice(&[meant.api_version]);
     }
 }
 

@@ -29,8 +29,11 @@ pub enum Syntax {
 impl Syntax {
     /// The rule that the text breaks, as the end of a sentence. None if the text has this form.
     pub fn broken_by(self, text: &str) -> Option<String> {
-        if !self.matches(text) {
+        if !self.matches(text.as_bytes()) {
             return Some(self.rule().into());
+        }
+        if text.len() <= self.longest() {
+            return None;
         }
         match (self, text.split_once('/')) {
             (Self::QualifiedName | Self::AnnotationKey, Some((prefix, name))) => {
@@ -39,8 +42,7 @@ impl Syntax {
                     "must have at most 253 characters before the `/`, and 63 after it".into()
                 })
             }
-            _ => (text.len() > self.longest())
-                .then(|| format!("must have at most {} characters", self.longest())),
+            _ => Some(format!("must have at most {} characters", self.longest())),
         }
     }
 
@@ -63,27 +65,36 @@ impl Syntax {
         }
     }
 
-    fn matches(self, text: &str) -> bool {
+    /// Every label and annotation of a payload passes through here, so this reads bytes.
+    fn matches(self, text: &[u8]) -> bool {
+        let starts_with_digit = text.first().is_some_and(u8::is_ascii_digit);
         match self {
-            Self::DnsLabel => is_dns_label(text),
-            Self::LetterLabel => is_dns_label(text) && !starts_with_digit(text),
-            Self::Subdomain => text.split('.').all(is_dns_label),
-            Self::PathSegment => text != "." && text != ".." && !text.contains(['/', '%']),
-            Self::QualifiedName => match text.split_once('/') {
+            Self::DnsLabel => is_host_part(text) && is_lower_case(text),
+            Self::LetterLabel => Self::DnsLabel.matches(text) && !starts_with_digit,
+            Self::Subdomain => is_host_name(text) && is_lower_case(text),
+            Self::PathSegment => {
+                text != b"." && text != b".." && !text.contains(&b'/') && !text.contains(&b'%')
+            }
+            Self::QualifiedName => match split_prefix(text) {
                 Some((prefix, name)) => Self::Subdomain.matches(prefix) && is_word(name),
                 None => is_word(text),
             },
-            Self::AnnotationKey => Self::QualifiedName.matches(&text.to_lowercase()),
+            Self::AnnotationKey => match split_prefix(text) {
+                Some((prefix, name)) => is_host_name(prefix) && is_word(name),
+                None => is_word(text),
+            },
             Self::LabelValue => text.is_empty() || is_word(text),
-            Self::DataKey => is_made_of(text, "-_.") && text != "." && !text.starts_with(".."),
+            Self::DataKey => has_word_bytes(text) && text != b"." && !text.starts_with(b".."),
             Self::PortName => {
-                is_dns_label(text)
-                    && text.contains(|c: char| c.is_ascii_lowercase())
-                    && !text.contains("--")
+                Self::DnsLabel.matches(text)
+                    && text.iter().any(u8::is_ascii_lowercase)
+                    && !text.windows(2).any(|pair| pair == b"--")
             }
-            Self::HttpHeader => is_made_of(text, "-"),
-            Self::StrictVariable => Self::DataKey.matches(text) && !starts_with_digit(text),
-            Self::Variable => text.chars().all(|c| matches!(c, ' '..='~') && c != '='),
+            Self::HttpHeader => has_host_bytes(text),
+            Self::StrictVariable => Self::DataKey.matches(text) && !starts_with_digit,
+            Self::Variable => text
+                .iter()
+                .all(|&byte| matches!(byte, b' '..=b'~') && byte != b'='),
         }
     }
 
@@ -120,26 +131,42 @@ impl Syntax {
     }
 }
 
-fn is_made_of(text: &str, signs: &str) -> bool {
+fn split_prefix(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let slash = memchr::memchr(b'/', text)?;
+    Some((&text[..slash], &text[slash + 1..]))
+}
+
+fn has_host_bytes(text: &[u8]) -> bool {
     !text.is_empty()
         && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
+            .iter()
+            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
-fn has_plain_ends(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+fn has_word_bytes(text: &[u8]) -> bool {
+    !text.is_empty()
+        && text
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
 }
 
-fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+fn has_plain_ends(text: &[u8]) -> bool {
+    text.first().is_some_and(u8::is_ascii_alphanumeric)
+        && text.last().is_some_and(u8::is_ascii_alphanumeric)
 }
 
-fn is_word(text: &str) -> bool {
-    is_made_of(text, "-_.") && has_plain_ends(text)
+fn is_lower_case(text: &[u8]) -> bool {
+    !text.iter().any(u8::is_ascii_uppercase)
 }
 
-fn is_dns_label(text: &str) -> bool {
-    is_made_of(text, "-") && has_plain_ends(text) && !text.contains(char::is_uppercase)
+fn is_word(text: &[u8]) -> bool {
+    has_word_bytes(text) && has_plain_ends(text)
+}
+
+fn is_host_part(text: &[u8]) -> bool {
+    has_host_bytes(text) && has_plain_ends(text)
+}
+
+fn is_host_name(text: &[u8]) -> bool {
+    text.split(|&byte| byte == b'.').all(is_host_part)
 }

@@ -3,9 +3,12 @@
 //! Go and `regex-lite` differ in what they take literally, so a pattern is read once by Go's rules. That finds the
 //! mistakes that Go refuses, and gives the same pattern in the other syntax.
 
+use crate::common::Memo;
 use regex_lite::Regex;
+use smol_str::SmolStr;
 use std::iter::Peekable;
 use std::str::Chars;
+use std::sync::{Arc, LazyLock};
 
 const MOST_REPEATS: u32 = 1000;
 
@@ -18,8 +21,12 @@ pub fn mistake(pattern: &str) -> Option<Mistake> {
 }
 
 /// The pattern, ready to match. None if it is wrong, or uses what cannot be matched here, such as `\p{L}`.
-pub fn compile(pattern: &str) -> Option<Regex> {
-    Regex::new(&translate(pattern).ok()?).ok()
+pub fn compile(pattern: &str) -> Option<Arc<Regex>> {
+    // A few patterns, such as that of a duration, apply to hundreds of values.
+    static COMPILED: LazyLock<Memo<SmolStr, Option<Arc<Regex>>>> = LazyLock::new(Memo::default);
+    COMPILED.get(&pattern.into(), || {
+        Regex::new(&translate(pattern).ok()?).ok().map(Arc::new)
+    })
 }
 
 /// What a repetition would apply to.
@@ -40,7 +47,7 @@ struct Translator<'a> {
 fn translate(pattern: &str) -> Result<String, Mistake> {
     let mut translator = Translator {
         rest: pattern.chars().peekable(),
-        output: String::new(),
+        output: String::with_capacity(pattern.len()),
         open_groups: 0,
         last: Last::Nothing,
     };
@@ -99,7 +106,8 @@ impl Translator<'_> {
     }
 
     fn push_literal(&mut self, literal: char) {
-        if "\\.+*?()|[]{}^$#&-~".contains(literal) {
+        // `regex-lite` reads an escaped angle bracket as the edge of a word.
+        if literal.is_ascii_punctuation() && !matches!(literal, '<' | '>') {
             self.output.push('\\');
         }
         self.output.push(literal);

@@ -96,8 +96,8 @@ fn other_depth<S: Shape>(ancestors: &[Place<'_, S>], key: &str) -> Option<Sugges
             for _ in up..distance {
                 places = places.iter().flat_map(Place::inner_maps).collect();
             }
-            if distance == FARTHEST {
-                // So far off, only a map of the same name is likely, such as the pod's `securityContext`.
+            if distance == FARTHEST || (up > 0 && up < distance) {
+                // Far off or to the side, only a map of the same name is likely, such as another `securityContext`.
                 places.retain(|place| place.path.last_key() == parent.path.last_key());
             }
             // A map that the author has written is likelier than one that would have to be added.

@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value as Json};
 use smol_str::SmolStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 /// What a field can hold.
 #[derive(Clone, Debug)]
@@ -42,14 +42,16 @@ pub struct Types {
 /// The type of `metadata`, which is the same in every kind.
 pub static METADATA: LazyLock<Types> = LazyLock::new(|| read(ObjectMeta::json_schema));
 
-/// The types of a kind. They are read when the kind is first met, since each takes about a millisecond.
+/// The types of a kind. They are read when the kind is first met, since that takes milliseconds.
 pub fn of(kind: &BuiltIn) -> Arc<Types> {
     static BY_KIND: LazyLock<Memo<&'static str, Arc<Types>>> = LazyLock::new(Memo::default);
     BY_KIND.get(&kind.kind, || Arc::new(read(kind.schema)))
 }
 
 fn read(schema: fn(&mut SchemaGenerator) -> Schema) -> Types {
-    let mut generator = SchemaGenerator::default();
+    // One generator serves all kinds, so that the types that they share, such as a pod's, are generated once.
+    static GENERATOR: LazyLock<Mutex<SchemaGenerator>> = LazyLock::new(Mutex::default);
+    let mut generator = GENERATOR.lock().unwrap_or_else(PoisonError::into_inner);
     let schema = schema(&mut generator);
     let mut reader = Reader {
         definitions: generator.definitions(),

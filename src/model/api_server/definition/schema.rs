@@ -3,7 +3,9 @@
 use super::lists;
 use crate::common::yaml::{Data, Value};
 use crate::model::api_server::field::Field;
+use crate::model::api_server::shared_blocks::SoundBlocks;
 use crate::model::api_server::{custom, pattern};
+use std::sync::LazyLock;
 
 const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
@@ -85,11 +87,7 @@ fn check_node(node: &Field<'_>) {
     for (keyword, field) in node.entries().filter(|(_, field)| field.is_set()) {
         match keyword {
             "description" | "type" => {}
-            "properties" => {
-                for (_, property) in field.entries() {
-                    check_node(&property);
-                }
-            }
+            "properties" => check_properties(&field),
             "items" | "additionalProperties" if field.value.is_map() => check_node(&field),
             _ => check_keyword(node, keyword, &field),
         }
@@ -100,6 +98,16 @@ fn check_node(node: &Field<'_>) {
     if node.value.get("default").is_some() && node.record().refusal_count() == refusals_before {
         check_default(node);
     }
+}
+
+fn check_properties(properties: &Field<'_>) {
+    static STRUCTURAL_BLOCKS: LazyLock<SoundBlocks> = LazyLock::new(SoundBlocks::default);
+    STRUCTURAL_BLOCKS.check_once(properties.value, || {
+        for (_, property) in properties.entries() {
+            check_node(&property);
+        }
+        !properties.record().has_refusals()
+    });
 }
 
 fn check_type(node: &Field<'_>) {

@@ -143,6 +143,8 @@
   - [/rules/0/verbs, [juggle]]
 - sample: RoleBinding/till
   refused:
+  - [/kind, Rolebinding]
+  - [/apiVersion, v1]
   - [/roleRef/kind, role]
   - [/subjects/0/apiGroup, rbac.authorization.k8s.io]
   accepted:
