@@ -160,9 +160,16 @@ fn a_fault_in_a_block_that_two_crds_share_is_reported_for_both() {
             size: {{{field}, description: {}}}",
             "long enough to be shared ".repeat(50)
         );
-        manifest(&format!("apiextensions.k8s.io/v1 CustomResourceDefinition {kind}s.shop.example"), &[], &body)
+        manifest(
+            &format!("apiextensions.k8s.io/v1 CustomResourceDefinition {kind}s.shop.example"),
+            &[],
+            &body,
+        )
     };
-    for (field, rule) in [("type: int", "invalid-object"), ("type: integer, Minimum: 1", "unknown-field")] {
+    for (field, rule) in [
+        ("type: int", "invalid-object"),
+        ("type: integer, Minimum: 1", "unknown-field"),
+    ] {
         let sandbox = payload_with(schema("till", field) + &schema("safe", field));
         assert_eq!(findings(&sandbox.json("lint p"), rule).len(), 2, "{rule}");
     }

@@ -8,8 +8,6 @@ use super::{Cause, Correction, formats, quantity};
 use crate::common::yaml::{Data, FieldPath, Value};
 use std::sync::LazyLock;
 
-static DECODED_BLOCKS: LazyLock<SoundBlocks> = LazyLock::new(SoundBlocks::default);
-
 /// Decodes a whole object.
 pub fn check(object: &Field<'_>, types: &Types) {
     let mut unknown = Vec::new();
@@ -37,13 +35,15 @@ fn decode(field: &Field<'_>, expected: &Type, types: &Types, unknown: &mut Vec<F
                 }
             }
         }
-        (Type::Map(values), Data::Map(_)) => DECODED_BLOCKS.check_once(field.value, || {
-            let unknown_before = unknown.len();
+        // The only maps of structs are the blocks of a CRD's schema.
+        (Type::Map(schema), Data::Map(_)) if matches!(**schema, Type::Struct(_)) => {
+            decode_block(field, schema, types, unknown);
+        }
+        (Type::Map(values), Data::Map(_)) => {
             for (_, child) in field.entries() {
                 decode(&child, values, types, unknown);
             }
-            unknown.len() == unknown_before && !field.record().has_refusals()
-        }),
+        }
         (Type::List(items), Data::List(_)) => {
             for item in field.items() {
                 decode(&item, items, types, unknown);
@@ -55,6 +55,17 @@ fn decode(field: &Field<'_>, expected: &Type, types: &Types, unknown: &mut Vec<F
         }
         _ => decode_scalar(field, expected),
     }
+}
+
+fn decode_block(block: &Field<'_>, schema: &Type, types: &Types, unknown: &mut Vec<FieldPath>) {
+    static DECODED_BLOCKS: LazyLock<SoundBlocks> = LazyLock::new(SoundBlocks::default);
+    DECODED_BLOCKS.check_once(block.value, || {
+        let unknown_before = unknown.len();
+        for (_, property) in block.entries() {
+            decode(&property, schema, types, unknown);
+        }
+        unknown.len() == unknown_before && !block.record().has_refusals()
+    });
 }
 
 fn decode_scalar(field: &Field<'_>, expected: &Type) {

@@ -3,7 +3,7 @@
 //! A CRD comes in variants and changes little between releases, so more than half of all `properties` blocks are
 //! repeats. The parser makes each of them one value in memory, which is how a repeat is told here.
 
-use crate::common::yaml::{Data, Entry, Span, Value};
+use crate::common::yaml::{Data, Entry, Value};
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -15,9 +15,12 @@ pub struct SoundBlocks(Mutex<HashMap<usize, Weak<[Entry]>>>);
 impl SoundBlocks {
     /// Runs `check` unless the block has passed it before. The check says whether the block passes.
     pub fn check_once(&self, block: &Value, check: impl FnOnce() -> bool) {
-        let (Data::Map(entries), Span::SHARED_BLOCK) = (&block.data, block.span) else {
-            check();
-            return;
+        let entries = match &block.data {
+            Data::Map(entries) if Arc::strong_count(entries) > 1 => entries,
+            _ => {
+                check();
+                return;
+            }
         };
         let address = Arc::as_ptr(entries).addr();
         let has_passed = self.lock().contains_key(&address);
