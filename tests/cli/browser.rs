@@ -1,23 +1,101 @@
-//! The HTML report in Chromium.
+//! The HTML report in Chromium. `browser/checks.js` uses the page as a reader would.
 
-use crate::support::{CLEAN, Sandbox, tools};
+use crate::support::{Sandbox, manifest, tools};
+use serde_json::{Value, json};
 use std::os::unix::fs::MetadataExt;
 
-/// Runs `probe` in the page after its own script, and gives the strings that it passed to `say`.
-fn in_browser(sandbox: &Sandbox, line: &str, probe: &str) -> Vec<String> {
-    let page = sandbox.run(&format!("{line} -o html")).out;
-    let helpers = "const said = [], say = (text) => said.push(String(text));
-        const all = (selector) => [...document.querySelectorAll(selector)];
-        const visible = () => all('.resource').filter((row) => row.checkVisibility()).map((row) => row.querySelector('.name').textContent);";
-    let answer = "document.documentElement.textContent = encodeURIComponent(JSON.stringify(said));";
+const NIGHTLY: &str = "4.18.1-0.nightly-multi-2025-11-05-123456789012345678901234567890";
+
+fn settings(name: &str, annotations: &[&str], data: &str) -> String {
+    let head = format!("v1 ConfigMap default/{name}");
+    manifest(&head, annotations, &format!("data: {{{data}}}"))
+}
+
+/// Gives a payload the image `till`, which owns the component of that name, and a gate.
+fn add_image_and_gate(sandbox: &Sandbox, folder: &str, version: &str, digit: &str, gate: &str) {
+    let source = json!({
+        "io.openshift.build.source-location": "https://github.com/example/till",
+        "io.openshift.build.commit.id": digit.repeat(40),
+    });
+    let image = format!("registry.example/shop@sha256:{}", digit.repeat(64));
+    let tag = json!({"name": "till", "annotations": source, "from": {"kind": "DockerImage", "name": image}});
+    let stream =
+        json!({"kind": "ImageStream", "metadata": {"name": version}, "spec": {"tags": [tag]}});
     sandbox.write(
-        "page.html",
-        format!("{page}<script>{helpers}\n{probe}\n{answer}</script>"),
+        &format!("{folder}/release-manifests/image-references"),
+        stream.to_string(),
     );
-    let is_root = sandbox.path("page.html").metadata().unwrap().uid() == 0;
+    sandbox.write(
+        &format!("{folder}/release-manifests/0000_50_gates_00.yaml"),
+        crate::explain::listing(gate),
+    );
+}
+
+/// `till` and `till-roll` are components whose names overlap, and each has a finding.
+fn shop() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let role = |verbs: &str| {
+        let rules = format!("rules: [{{apiGroups: [''], resources: [pods], verbs: [{verbs}]}}]");
+        manifest("rbac.authorization.k8s.io/v1 ClusterRole till", &[], &rules)
+    };
+    let long = "word ".repeat(100);
+    let many: Vec<String> = (1..=90).map(|number| format!("line {number}")).collect();
+    let old = [
+        (
+            "50_till_00",
+            role("get") + &settings("prices", &[], &format!("long: {long}old")),
+        ),
+        (
+            "50_till-roll_00",
+            settings("paper", &[], "a: b") + &settings("stamp", &[], "release: 4.18.0"),
+        ),
+    ];
+    let manual = settings(
+        "manual",
+        &["capability=Console"],
+        &format!("text: \"{}\"", many.join("\\n")),
+    );
+    let mut new = vec![
+        (
+            "50_till_00",
+            role("get, delete")
+                + &settings(
+                    "prices",
+                    &["capability=Console"],
+                    &format!("long: {long}new"),
+                )
+                + &manual,
+        ),
+        (
+            "50_till-roll_00",
+            settings("stamp", &[], &format!("release: {NIGHTLY}")),
+        ),
+    ];
+    for file in [
+        "50_stock_01",
+        "50_stock_02",
+        "50_stock_03",
+        "50_stock_04",
+        "50_stock_05",
+    ] {
+        new.push((file, settings("twice", &[], &format!("a: from {file}"))));
+    }
+    sandbox.write(".cvosim.yaml", "version: 1\nrules: {unlisted-source: off}");
+    sandbox.payload("old", "4.18.0", &old);
+    sandbox.payload("new", NIGHTLY, &new);
+    add_image_and_gate(&sandbox, "old", "4.18.0", "1", "disabled");
+    add_image_and_gate(&sandbox, "new", NIGHTLY, "2", "enabled");
+    sandbox
+}
+
+/// Opens `checks.html` in the sandbox, and gives what it reports.
+fn run_checks(sandbox: &Sandbox) -> Value {
+    sandbox.copy("tests/cli/browser", ".");
+    let is_root = sandbox.path("checks.html").metadata().unwrap().uid() == 0;
     let run = sandbox.shell(&format!(
         "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync --user-data-dir=profile {} --dump-dom \"file://$PWD/page.html\"",
+        --disable-component-update --disable-sync --user-data-dir=profile --allow-file-access-from-files \
+        --virtual-time-budget=120000 {} --dump-dom \"file://$PWD/checks.html\"",
         if is_root { "--no-sandbox" } else { "" }
     ));
     let encoded = run
@@ -27,56 +105,27 @@ fn in_browser(sandbox: &Sandbox, line: &str, probe: &str) -> Vec<String> {
         .rsplit('>')
         .next()
         .unwrap();
-    serde_json::from_str(&percent_encoding::percent_decode_str(encoded).decode_utf8_lossy())
-        .unwrap()
+    let decoded = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
+    serde_json::from_str(&decoded).unwrap_or_else(|_| panic!("the checks did not finish:\n{run}"))
 }
 
+/// One start of the browser serves every check, at both widths.
 #[test]
-fn the_page_can_be_searched_and_opened_by_keyboard_in_light_and_dark() {
+fn the_page_works_at_desktop_and_phone_width() {
     if !tools::have(&["chromium"]) {
         return;
     }
-    let probe = "
-        say(visible().length > 2);
-        dispatchEvent(new KeyboardEvent('keydown', { key: '/' }));
-        document.activeElement.value = 'LEADER-elect';
-        document.activeElement.dispatchEvent(new Event('input'));
-        say(visible());
-        all('a.task.added')[0].click();
-        dispatchEvent(new Event('hashchange'));
-        say(`${document.activeElement.tagName} ${document.activeElement.parentElement.open} ${document.activeElement.checkVisibility()}`);
-        for (const scheme of ['light', 'dark']) {
-            document.documentElement.style.colorScheme = scheme;
-            say(getComputedStyle(document.body).backgroundColor);
-        }
-        say(performance.getEntriesByType('resource').length + all('[src], link, a:not([href^=\"#\"])').length);";
-    let expected = [
-        "true",
-        "deployment/openshift-dns/dns-operator",
-        "SUMMARY true true",
-        "rgb(246, 247, 249)",
-        "rgb(15, 19, 25)",
-        "0",
-    ];
-    assert_eq!(
-        in_browser(&Sandbox::new(), &format!("diff {CLEAN}"), probe),
-        expected
+    let sandbox = shop();
+    let whole = "diff old new --baseline None --profile self-managed-high-availability -o html";
+    sandbox.write("report.html", sandbox.run(whole).exits(1).out);
+    sandbox.write(
+        "filtered.html",
+        sandbox.run(&format!("{whole} --component till-roll")).out,
     );
-}
+    let markup = crate::untrusted_text::sandbox_with_markup();
+    sandbox.write("markup.html", markup.run("diff old new -o html").out);
 
-#[test]
-fn markup_in_a_manifest_is_shown_and_not_run() {
-    if !tools::have(&["chromium"]) {
-        return;
-    }
-    let probe = "say(document.title); say(all('.chain .link b')[0].textContent.slice(0, 18)); say(all('script').length);";
-    let said = in_browser(
-        &crate::untrusted_text::sandbox_with_markup(),
-        "diff old new",
-        probe,
-    );
-    assert_eq!(
-        said,
-        ["4.18.0 → 4.18.1 · cvosim", "configmap/<script>", "2"]
-    );
+    let outcome = run_checks(&sandbox);
+    assert_eq!(outcome["failed"], json!([]), "{outcome:#}");
+    insta::assert_snapshot!(format!("{:#}", outcome["passed"]));
 }

@@ -12,6 +12,7 @@ mod clusters;
 mod config;
 mod docs;
 mod drift;
+mod explain;
 mod extract;
 mod findings;
 mod formats;

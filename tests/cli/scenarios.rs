@@ -169,9 +169,8 @@ fn no_expectation_passes_for_want_of_a_subject() {
 
 #[test]
 fn a_dump_describes_its_cluster_as_it_does_to_drift() {
-    let sandbox = with_scenario(
-        "{version: 2, payloads: [../p], live: [../live.yaml], expect: {drifts: [{resource: cm/a, outcome: kept}]}}",
-    );
+    let sandbox =
+        with_scenario("{version: 2, payloads: [../p], live: [../live.yaml], expect: {drifts: []}}");
     let settings = |value| {
         manifest(
             "v1 ConfigMap default/a",
@@ -185,6 +184,9 @@ fn a_dump_describes_its_cluster_as_it_does_to_drift() {
         format!("{}{}", crate::clusters::CLUSTER_VERSION, settings("edited")),
     );
     sandbox.run("test").exits(0);
+    // The default cluster has the capability, so there the object is the operator's.
+    sandbox.write("live.yaml", settings("edited"));
+    sandbox.run("test").exits(1).says("+ reverted");
 }
 
 /// `tests/cli/stored` holds scenarios and snapshots as the first release wrote them, with the
@@ -287,14 +289,10 @@ fn long_values_take_short_lines_and_still_count() {
         )]
     };
     let old = [("50_a_00", settings("a", &[], "one: short"))];
-    let sandbox = with_scenario(OLD_TO_NEW);
+    let sandbox = with_scenario(&format!("{OLD_TO_NEW}cluster: {{baseline: None}}"));
     sandbox.update(&old, &target("x", "x", "x"));
     sandbox.run("test --update").exits(0);
-    let stored = sandbox.read("scenarios/one.snap");
-    assert!(
-        stored.lines().count() < 30 && stored.lines().all(|line| line.len() <= 300),
-        "{stored}"
-    );
+    assert_snapshot!(sandbox.read("scenarios/one.snap"));
     for edited in [
         target("y", "x", "x"),
         target("x", "y", "x"),
@@ -331,11 +329,12 @@ fn a_matrix_writes_each_fact_once_with_its_clusters() {
             &format!("shared: same, mode: {set}"),
         )
     };
-    let new = settings("all", &[], "a: two") + &in_set("Default") + &in_set("TechPreviewNoUpgrade");
-    sandbox.update(
-        &[("50_a_00", settings("all", &[], "a: one"))],
-        &[("50_b_00", new)],
-    );
+    let new = [
+        ("50_a_00", settings("all", &[], "a: two")),
+        ("50_b_00", in_set("Default")),
+        ("50_b_01", in_set("TechPreviewNoUpgrade")),
+    ];
+    sandbox.update(&[("50_a_00", settings("all", &[], "a: one"))], &new);
     sandbox.run("test --update").exits(0);
     assert_snapshot!(sandbox.read("scenarios/one.snap"));
 }

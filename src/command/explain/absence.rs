@@ -25,12 +25,12 @@ pub fn of(name: &Capability, cluster: Running<'_>) -> Absence {
             if others.is_empty() {
                 tombstones.insert(task.id.clone());
             }
-        } else if comes_without(name, &task.id, cluster) {
-            continue;
-        } else if others.is_empty() {
-            resources.insert(task.id.clone());
-        } else {
-            shared.insert(task.id.clone(), others);
+        } else if !comes_without(name, &task.id, cluster) {
+            if others.is_empty() {
+                resources.insert(task.id.clone());
+            } else {
+                shared.insert(task.id.clone(), others);
+            }
         }
     }
     shared.retain(|id, _| !resources.contains(id));

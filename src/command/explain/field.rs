@@ -6,7 +6,7 @@ use crate::analysis::diff::{Comparer, Difference, FieldChange, differences};
 use crate::command::Head;
 use crate::common::resource::ResourceId;
 use crate::common::secrets::hide_in_object;
-use crate::common::yaml::Value;
+use crate::common::yaml::{FieldPath, Value};
 use crate::common::{Error, Result, words};
 use crate::model::cvo::{Journey, Running};
 
@@ -17,37 +17,40 @@ struct Held {
     shown: Value,
 }
 
+/// This is the field on one payload of the path.
+struct Stop<'a> {
+    running: Running<'a>,
+    held: Option<Held>,
+}
+
 /// Explains the field at `path`, which is written as `diff` prints it.
 pub fn explain(id: &ResourceId, path: &str, journey: &Journey) -> Result<ExplainReport> {
     let path = path.trim().trim_start_matches('.');
     let states = resource::states(journey);
-    let values: Vec<Option<Held>> = states.iter().map(|&state| held(id, path, state)).collect();
-    if values.iter().all(Option::is_none) {
-        return Err(not_found(id, path, &states));
-    }
-    let mut history = Vec::new();
-    let mut changing_hops = Vec::new();
-    let start = match &values[0] {
-        Some(value) => event("it is set", None, Some(value)),
-        None => Event::new("", why_absent(id, states[0])),
-    };
-    history.push(Event {
-        when: states[0].loaded.payload.version.to_string(),
-        ..start
-    });
-    for (number, (leg, pair)) in journey.legs.iter().zip(values.windows(2)).enumerate() {
-        let after = states[number + 1];
-        let change = change_between(pair[0].as_ref(), pair[1].as_ref(), &why_absent(id, after));
-        if change.is_some() {
-            changing_hops.push(&leg.hop);
-        }
-        history.push(Event {
-            when: leg.hop.to_string(),
-            ..change.unwrap_or_else(|| Event::new("", "no change"))
+    let mut stops = Vec::new();
+    for &running in &states {
+        stops.push(Stop {
+            running,
+            held: held(id, path, running),
         });
     }
+    if stops.iter().all(|stop| stop.held.is_none()) {
+        return Err(not_found(id, path, &states));
+    }
+    let mut history = vec![first_event(id, &stops[0])];
+    let mut changing_hops = Vec::new();
+    for (leg, pair) in journey.legs.iter().zip(stops.windows(2)) {
+        let Some(what) = change_between(id, &pair[0], &pair[1]) else {
+            history.push(Event::new(&leg.hop, "no change"));
+            continue;
+        };
+        let mut event = Event::new(&leg.hop, what);
+        event.details = details(pair[0].held.as_ref(), pair[1].held.as_ref());
+        history.push(event);
+        changing_hops.push(&leg.hop);
+    }
     let outcome = match changing_hops.as_slice() {
-        [] if states.len() == 1 => "is set".into(),
+        [] if stops.len() == 1 => "is set".into(),
         [] => "does not change".into(),
         hops => format!("changes in {}", words::all_of(hops)),
     };
@@ -56,6 +59,16 @@ pub fn explain(id: &ResourceId, path: &str, journey: &Journey) -> Result<Explain
     report.point("id", id.to_string());
     report.history = history;
     Ok(report)
+}
+
+fn first_event(id: &ResourceId, first: &Stop<'_>) -> Event {
+    let version = &first.running.loaded.payload.version;
+    let Some(held) = &first.held else {
+        return Event::new(version, why_absent(id, first.running));
+    };
+    let mut event = Event::new(version, "it is set");
+    event.details = details(None, Some(held));
+    event
 }
 
 fn not_found(id: &ResourceId, path: &str, states: &[Running<'_>]) -> Error {
@@ -90,37 +103,38 @@ fn why_absent(id: &ResourceId, running: Running<'_>) -> String {
     }
 }
 
-fn change_between(before: Option<&Held>, after: Option<&Held>, why_absent: &str) -> Option<Event> {
-    let what = match (before, after) {
-        (None, None) => return None,
-        (None, Some(_)) => "added",
-        (Some(_), None) => why_absent,
-        (Some(old), Some(new)) if old.true_value == new.true_value => return None,
-        (Some(old), Some(new)) if old.shown == new.shown => "changed, in a value that is secret",
-        (Some(_), Some(_)) => "changed",
-    };
-    Some(event(what, before, after))
+fn change_between(id: &ResourceId, before: &Stop<'_>, after: &Stop<'_>) -> Option<String> {
+    match (&before.held, &after.held) {
+        (None, None) => None,
+        (None, Some(_)) => Some("added".into()),
+        (Some(_), None) => Some(why_absent(id, after.running)),
+        (Some(old), Some(new)) if old.true_value == new.true_value => None,
+        (Some(old), Some(new)) if old.shown == new.shown => {
+            Some("changed, in a value that is secret".into())
+        }
+        (Some(_), Some(_)) => Some("changed".into()),
+    }
 }
 
-/// Makes an event with the lines that differ. Its caller says when it happens.
-fn event(what: &str, before: Option<&Held>, after: Option<&Held>) -> Event {
+/// Lists the lines that differ, under their paths within the field.
+fn details(before: Option<&Held>, after: Option<&Held>) -> Vec<EventDetail> {
     let parts = match (before, after) {
         (Some(old), Some(new)) => differences(&old.shown, &new.shown),
         _ => vec![Difference {
-            path: Default::default(),
+            path: FieldPath::default(),
             before: before.map(|held| held.shown.clone()),
             after: after.map(|held| held.shown.clone()),
             is_reorder: false,
         }],
     };
-    let mut event = Event::new("", what);
+    let mut details = Vec::new();
     for field in parts.into_iter().map(FieldChange::new) {
-        event.details.push(EventDetail {
+        details.push(EventDetail {
             heading: field.heading().trim().into(),
             lines: field.lines().to_vec(),
         });
     }
-    event
+    details
 }
 
 /// Follows a path such as `spec.containers[name=a].args[0]` or `data["config.yaml"]`.

@@ -11,6 +11,8 @@ use crate::input::payload::annotation;
 use crate::model::cvo::{Journey, Loaded, Running};
 use std::collections::{BTreeMap, BTreeSet};
 
+const NOT_LISTED: &str = "not listed";
+
 /// This holds the gates of each payload of a journey.
 pub struct Gates<'a> {
     journey: &'a Journey,
@@ -159,7 +161,7 @@ impl PayloadGates<'_> {
         if loaded.operator.gates.contains(gate) {
             "on"
         } else if self.states(gate).is_empty() {
-            "not listed"
+            NOT_LISTED
         } else {
             "off"
         }
@@ -180,43 +182,49 @@ impl PayloadGates<'_> {
         states
     }
 
-    /// Writes `on in TechPreviewNoUpgrade; off in Default`. A profile is named where the profiles differ.
+    /// Says in which feature sets the gate is on. The profiles are named if they differ.
     fn describe(&self, gate: &Gate) -> String {
-        let states = self.states(gate);
-        if states.is_empty() {
-            return "the payload does not list it".into();
+        let profiles: BTreeSet<&Profile> = self
+            .listings
+            .iter()
+            .map(|listing| &listing.profile)
+            .collect();
+        let mut by_state: BTreeMap<String, Vec<&Profile>> = BTreeMap::new();
+        for profile in profiles {
+            by_state
+                .entry(self.describe_on(profile, gate))
+                .or_default()
+                .push(profile);
         }
+        if by_state.len() < 2 {
+            return by_state
+                .into_keys()
+                .next()
+                .unwrap_or_else(|| NOT_LISTED.into());
+        }
+        let clauses = by_state
+            .iter()
+            .map(|(state, profiles)| format!("for {}, {state}", words::all_of(profiles)));
+        words::joined(clauses, "; ")
+    }
+
+    /// Writes `on in TechPreviewNoUpgrade, and off in Default`.
+    fn describe_on(&self, profile: &Profile, gate: &Gate) -> String {
+        let mut states = self.states(gate);
+        states.retain(|state| state.profile == *profile);
         let (on, off): (Vec<_>, Vec<_>) = states.iter().partition(|state| state.enabled);
         let mut clauses = Vec::new();
         for (word, states) in [("on", on), ("off", off)] {
             if !states.is_empty() {
-                clauses.push(format!("{word} in {}", self.feature_sets(&states)));
+                let feature_sets = states.iter().map(|state| &state.feature_set);
+                clauses.push(format!("{word} in {}", words::all_of(feature_sets)));
             }
         }
-        clauses.join("; ")
-    }
-
-    fn feature_sets(&self, states: &[&GateState]) -> String {
-        let mut profiles: BTreeMap<&FeatureSet, Vec<&Profile>> = BTreeMap::new();
-        for state in states {
-            profiles
-                .entry(&state.feature_set)
-                .or_default()
-                .push(&state.profile);
+        if clauses.is_empty() {
+            NOT_LISTED.into()
+        } else {
+            clauses.join(", and ")
         }
-        let mut names = Vec::new();
-        for (feature_set, profiles) in profiles {
-            let listings = self
-                .listings
-                .iter()
-                .filter(|listing| listing.feature_set == *feature_set);
-            if profiles.len() == listings.count() {
-                names.push(feature_set.to_string());
-            } else {
-                names.push(format!("{feature_set} ({} only)", words::all_of(profiles)));
-            }
-        }
-        words::all_of(names)
     }
 
     fn users(&self, gate: &Gate) -> Vec<GateUser> {

@@ -5,14 +5,17 @@ use crate::analysis::lint::Finding;
 use crate::common::resource::ResourceId;
 use crate::render::phrases::{GateGroup, GateLine};
 
+/// Names the row of a resource.
 pub fn resource(id: &ResourceId) -> String {
     escaped(&format!("resource/{id}"))
 }
 
+/// Names a finding by its fingerprint.
 pub fn finding(finding: &Finding) -> String {
     escaped(&format!("finding/{}/{}", finding.rule, finding.fingerprint))
 }
 
+/// Names what happens to a gate in one feature set.
 pub fn gate(group: &GateGroup<'_>, gate: &GateLine<'_>) -> String {
     escaped(&format!(
         "gate/{}/{}/{}",

@@ -4,11 +4,11 @@
 mod anchor;
 mod lines;
 
-use super::phrases::{self, TurnedOn};
-use super::preparation;
+use super::phrases::{self, Checklist, TurnedOn};
+use super::preparation::Detail;
 use crate::analysis::diff::{Change, ImageChange, ResourceChange};
 use crate::analysis::lint::{Finding, Level};
-use crate::command::diff::{DiffReport, HopReport, reach};
+use crate::command::diff::{DiffReport, reach};
 use crate::command::plan::TaskReport;
 use crate::common::resource::ResourceId;
 use crate::common::words::{self, printable};
@@ -181,6 +181,14 @@ impl<'a> Page<'a> {
         groups
     }
 
+    /// Gives the full checklists that say more than the brief ones.
+    fn longer_checklists(&self) -> Vec<Checklist> {
+        let brief = phrases::checklists(self.report, Detail::Brief);
+        let mut full = phrases::checklists(self.report, Detail::Full);
+        full.retain(|full| brief.iter().all(|brief| brief.sentences != full.sentences));
+        full
+    }
+
     fn has_row(&self, id: &ResourceId) -> bool {
         self.listed.contains_key(id)
     }
@@ -230,16 +238,6 @@ fn component_of(finding: &Finding) -> Option<String> {
         Some(position) => Some(position.component),
         None => finding.id.as_ref().map(|_| finding.place.file.clone()),
     }
-}
-
-fn checklist(hop: &HopReport) -> Vec<String> {
-    preparation::sentences(&hop.preparation, preparation::Detail::Brief)
-}
-
-/// Gives the whole checklist, where that says more than the brief one.
-fn full_checklist(hop: &HopReport) -> Option<Vec<String>> {
-    let full = preparation::sentences(&hop.preparation, preparation::Detail::Full);
-    (full != checklist(hop)).then_some(full)
 }
 
 fn class(resource: &ResourceChange) -> &'static str {

@@ -74,7 +74,14 @@ fn history(events: &[Event], page: &mut Page) {
     if events.is_empty() {
         return;
     }
-    page.heading("History", "");
+    page.heading(
+        if events.len() == 1 {
+            "State"
+        } else {
+            "History"
+        },
+        "",
+    );
     let width = events
         .iter()
         .map(|event| event.when.chars().count())

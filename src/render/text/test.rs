@@ -4,10 +4,12 @@ use super::Page;
 use super::page::{BAD, GOOD};
 use crate::command::test::{ScenarioResult, TestReport};
 use crate::common::words;
-use crate::render::phrases;
 
 /// Without `-v`, a difference is cut after so many lines.
 const MOST_LINES: usize = 80;
+
+/// Without `-v`, a line is cut after so many characters. Only format 1 has longer ones.
+const WIDEST_LINE: usize = 400;
 
 /// Writes all that follows the verdict.
 pub fn write(report: &TestReport, page: &mut Page) {
@@ -25,12 +27,13 @@ fn failed(scenario: &ScenarioResult, page: &mut Page) {
     page.gap();
     page.put(BAD.bold(), "FAILED")
         .line(format_args!(" {}", scenario.path));
+    let widest = page.most(WIDEST_LINE);
     for failure in &scenario.failures {
         page.line(format_args!("  {}", failure.message));
-        page.difference(
-            4,
-            phrases::some_lines(&failure.difference, page.most(MOST_LINES)),
-        );
+        let most = page.most(MOST_LINES);
+        let lines = failure.difference.iter().take(most);
+        page.difference(4, lines.map(|line| words::shortened(line, widest)));
+        page.more(4, failure.difference.len(), most);
     }
 }
 

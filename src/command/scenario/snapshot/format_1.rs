@@ -1,24 +1,33 @@
 //! Format 1 lists all facts of each cluster in turn. Users have stored it, so it must not change.
 
-use super::{Snapshot, drift_line, install_lines, or_dash, order_lines};
+use super::{ChangeKey, Snapshot, drift_line, install_lines, or_dash, order_lines};
 use crate::analysis::diff::{Change, Comparer, ResourceChange};
 use crate::analysis::lint::Finding;
 use crate::command::scenario::outcome::Update;
 use crate::command::webhooks::WebhooksReport;
 use crate::common::secrets::hide_in_text;
 use crate::common::words::joined;
+use foldhash::HashMap;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// This records a snapshot in format 1.
-pub struct Format1(Snapshot);
+pub struct Format1 {
+    snapshot: Snapshot,
+    /// Where in the text each change was first written. Most clusters repeat most changes.
+    written: HashMap<ChangeKey, Range<usize>>,
+}
 
 impl Format1 {
     pub fn new() -> Self {
-        Self(Snapshot::new(1))
+        Self {
+            snapshot: Snapshot::new(1),
+            written: HashMap::default(),
+        }
     }
 
     pub fn finish(self) -> Snapshot {
-        self.0
+        self.snapshot
     }
 
     pub fn install(&mut self, report: &WebhooksReport) {
@@ -44,7 +53,7 @@ impl Format1 {
 
     fn lines(&mut self, lines: impl IntoIterator<Item = String>) {
         for line in lines {
-            self.0.line(0, &line);
+            self.snapshot.line(0, &line);
         }
     }
 
@@ -97,13 +106,24 @@ impl Format1 {
     }
 
     fn resource(&mut self, resource: &ResourceChange, comparer: &Comparer) {
-        self.0
+        let key = ChangeKey::of(resource);
+        if let Some(earlier) = self.written.get(&key) {
+            self.snapshot.text.extend_from_within(earlier.clone());
+            return;
+        }
+        let start = self.snapshot.text.len();
+        self.write_resource(resource, comparer);
+        self.written.insert(key, start..self.snapshot.text.len());
+    }
+
+    fn write_resource(&mut self, resource: &ResourceChange, comparer: &Comparer) {
+        self.snapshot
             .line(0, &format!("{} {}", resource.change.name(), resource.id));
         if matches!(resource.change, Change::Added | Change::Deleted) {
             for entry in resource.manifest.steering.entries() {
                 if !entry.key.ends_with("last-applied-configuration") {
                     let annotation = format!("{}: {}", entry.key, comparer.masked(&entry.value));
-                    self.0.line(2, &hide_in_text(&annotation));
+                    self.snapshot.line(2, &hide_in_text(&annotation));
                 }
             }
         }
@@ -113,9 +133,9 @@ impl Format1 {
             } else {
                 ""
             };
-            self.0.line(2, &format!("{}{delivery}", field.path));
+            self.snapshot.line(2, &format!("{}{delivery}", field.path));
             for line in field.lines() {
-                self.0.line(4, line);
+                self.snapshot.line(4, line);
             }
         }
     }

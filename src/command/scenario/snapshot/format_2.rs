@@ -4,8 +4,8 @@
 use super::cluster_sets::{ClusterSet, Grid};
 use super::facts::{Detail, Fact, Facts, Section};
 use super::reach::Reach;
-use super::{Snapshot, drift_line, install_lines, or_dash, order_lines, resource};
-use crate::analysis::diff::{self, Change, Comparer, ResourceChange};
+use super::{ChangeKey, Snapshot, drift_line, install_lines, or_dash, order_lines, resource};
+use crate::analysis::diff::{self, Comparer, ResourceChange};
 use crate::analysis::feature_gates::gate_changes;
 use crate::analysis::lint::{Finding, Scope};
 use crate::analysis::preparation::Preparation;
@@ -18,7 +18,6 @@ use crate::common::words::joined;
 use crate::model::cvo::Journey;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// This records a snapshot in format 2.
 pub struct Format2<'a> {
@@ -30,15 +29,6 @@ pub struct Format2<'a> {
     resources: HashMap<ChangeKey, SharedChange>,
     /// What holds for a scope's profiles and feature sets, whatever a cluster's capabilities.
     by_scope: HashMap<Scope, SharedFacts>,
-}
-
-/// Two resource changes with equal keys are the same. It holds addresses.
-#[derive(PartialEq, Eq, Hash)]
-struct ChangeKey {
-    manifest: usize,
-    /// A resource that is deleted or orphaned has no comparison.
-    comparison: Option<usize>,
-    change: &'static str,
 }
 
 struct SharedChange {
@@ -188,12 +178,7 @@ impl<'a> Format2<'a> {
     }
 
     fn resource(&mut self, resource: &ResourceChange, cluster: usize) {
-        let is_compared = matches!(resource.change, Change::Added | Change::Changed);
-        let key = ChangeKey {
-            manifest: resource.manifest.address(),
-            comparison: is_compared.then(|| Arc::as_ptr(&resource.comparison).addr()),
-            change: resource.change.name(),
-        };
+        let key = ChangeKey::of(resource);
         let shared = self.resources.entry(key).or_insert_with(|| SharedChange {
             resource: resource.clone(),
             clusters: ClusterSet::default(),

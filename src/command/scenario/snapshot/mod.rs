@@ -11,7 +11,7 @@ mod resource;
 
 use super::case::Case;
 use super::outcome::Update;
-use crate::analysis::diff::Comparer;
+use crate::analysis::diff::{Change, Comparer, ResourceChange};
 use crate::analysis::drift::Drift;
 use crate::analysis::lint::RuleSet;
 use crate::command::test::Failure;
@@ -21,6 +21,7 @@ use crate::common::{Error, Result, files, limits};
 use format_1::Format1;
 use format_2::Format2;
 use std::path::Path;
+use std::sync::Arc;
 
 /// The first line is this, and the number of the format.
 const HEADER: &str = "cvosim snapshot";
@@ -29,6 +30,26 @@ const HEADER: &str = "cvosim snapshot";
 pub struct Snapshot {
     format: u32,
     text: String,
+}
+
+/// Two resource changes with equal keys are the same. It holds addresses.
+#[derive(PartialEq, Eq, Hash)]
+struct ChangeKey {
+    manifest: usize,
+    /// A resource that is deleted or orphaned has no comparison.
+    comparison: Option<usize>,
+    change: &'static str,
+}
+
+impl ChangeKey {
+    fn of(resource: &ResourceChange) -> Self {
+        let is_compared = matches!(resource.change, Change::Added | Change::Changed);
+        Self {
+            manifest: resource.manifest.address(),
+            comparison: is_compared.then(|| Arc::as_ptr(&resource.comparison).addr()),
+            change: resource.change.name(),
+        }
+    }
 }
 
 /// A recorder makes a scenario's snapshot from what its clusters come to, taken in order.
