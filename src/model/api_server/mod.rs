@@ -30,7 +30,7 @@ use field::{Field, Record};
 use kinds::BuiltIn;
 use names::Syntax;
 
-/// The API server of one Kubernetes release.
+/// This is the API server of one Kubernetes release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ApiServer {
     /// The `N` of Kubernetes 1.N.

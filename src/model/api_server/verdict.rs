@@ -4,7 +4,7 @@ use crate::common::yaml::FieldPath;
 use smol_str::SmolStr;
 use std::fmt;
 
-/// What the API server says about one object.
+/// A verdict is what the API server says about one object.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     /// The reasons why the object is not created. It is created if there are none.
@@ -13,7 +13,7 @@ pub struct Verdict {
     pub unknown_fields: Vec<UnknownField>,
 }
 
-/// One reason why the API server refuses an object.
+/// A refusal is one reason why the API server refuses an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub path: FieldPath,
@@ -24,7 +24,7 @@ pub struct Refusal {
     pub correction: Option<Correction>,
 }
 
-/// The sort of fault that a refusal is about.
+/// A cause is the sort of fault that a refusal is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The value cannot be decoded into the field's type.
@@ -35,7 +35,7 @@ pub enum Cause {
     Invalid,
 }
 
-/// A change to how a single value is written.
+/// A correction is a change to how a single value is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Correction {
     /// A number or a boolean must be a string.
@@ -46,7 +46,7 @@ pub enum Correction {
     Recase(SmolStr),
 }
 
-/// A field that the object's kind does not have.
+/// This is a field that the object's kind does not have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownField {
     /// Where the field is. List items are named by their index.
@@ -54,7 +54,7 @@ pub struct UnknownField {
     pub suggestion: Option<Suggestion>,
 }
 
-/// What the author of an unknown field probably meant.
+/// A suggestion is what the author of an unknown field probably meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Suggestion {
     /// The same place has a field with this similar name.

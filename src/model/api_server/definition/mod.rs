@@ -1,5 +1,7 @@
 //! A CustomResourceDefinition itself.
 
+mod alternatives;
+mod keywords;
 mod lists;
 mod schema;
 
@@ -156,7 +158,7 @@ fn check_conversion(conversion: &Field<'_>) {
     }
 }
 
-/// Whether an object of this schema can have a value at a path such as `.status.replicas`.
+/// Says whether an object of this schema can have a value at a path such as `.status.replicas`.
 pub fn has_field(schema: &Value, path: &str) -> bool {
     let mut node = schema;
     for key in path.split('.').filter(|key| !key.is_empty()) {

@@ -1,32 +1,13 @@
 //! A CRD's schema, which must be *structural*: each field has one type, stated outside `anyOf` and its like.
 
-use super::lists;
-use crate::common::yaml::{Data, Value};
+use super::keywords::{EMBEDDED, INT_OR_STRING, PRESERVE_UNKNOWN, check_supported, forbid_nonzero};
+use super::{alternatives, lists};
+use crate::model::api_server::custom;
 use crate::model::api_server::field::Field;
 use crate::model::api_server::shared_blocks::SoundBlocks;
-use crate::model::api_server::{custom, pattern};
 use std::sync::LazyLock;
 
 const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
-const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-const PRESERVE_UNKNOWN: &str = "x-kubernetes-preserve-unknown-fields";
-const EMBEDDED: &str = "x-kubernetes-embedded-resource";
-const LISTS_OF_ALTERNATIVES: [&str; 3] = ["allOf", "anyOf", "oneOf"];
-
-/// The keywords that say what a field is. An alternative may only restrict its values.
-const STRUCTURAL_KEYWORDS: &[&str] = &[
-    "type",
-    "title",
-    "description",
-    "nullable",
-    INT_OR_STRING,
-    PRESERVE_UNKNOWN,
-    EMBEDDED,
-    "x-kubernetes-list-type",
-    "x-kubernetes-list-map-keys",
-    "x-kubernetes-map-type",
-    "x-kubernetes-validations",
-];
 
 /// Checks the schema of one version of a CRD.
 pub fn check_version(version: &Field<'_>) {
@@ -41,12 +22,7 @@ pub fn check_version(version: &Field<'_>) {
     root.at("additionalProperties").forbid("at the root");
     forbid_nonzero(&root.at("nullable"), "at the root");
     check_object_fields(&root);
-    // The server makes this check only for the alternatives at the root.
-    for keyword in LISTS_OF_ALTERNATIVES {
-        for alternative in root.at(keyword).items() {
-            check_fields_are_listed(&alternative, root.value);
-        }
-    }
+    alternatives::check_at_root(&root);
     check_root_metadata(&root.at("properties.metadata"));
     for keys in ["properties.apiVersion.default", "properties.kind.default"] {
         root.at(keys).forbid("at the root");
@@ -65,17 +41,6 @@ pub fn check_version(version: &Field<'_>) {
         for key in ["allOf", "anyOf", "oneOf", EMBEDDED] {
             forbid_nonzero(&root.at(key), condition);
         }
-    }
-}
-
-/// Whether Go cannot tell the value from an absent one.
-fn is_zero(value: &Value) -> bool {
-    value.is_empty() || matches!(value.data, Data::Bool(false))
-}
-
-fn forbid_nonzero(field: &Field<'_>, condition: &str) {
-    if !is_zero(field.value) {
-        field.forbid(condition);
     }
 }
 
@@ -123,7 +88,7 @@ fn check_type(node: &Field<'_>) {
 
 fn check_keyword(node: &Field<'_>, keyword: &str, field: &Field<'_>) {
     match keyword {
-        "allOf" | "anyOf" | "oneOf" | "not" => check_alternatives(keyword, field),
+        "allOf" | "anyOf" | "oneOf" | "not" => alternatives::check(keyword, field),
         "x-kubernetes-list-type" => lists::check_list_type(node),
         "x-kubernetes-list-map-keys" => lists::check_map_keys_apply(node),
         "x-kubernetes-map-type" => {
@@ -138,25 +103,6 @@ fn check_keyword(node: &Field<'_>, keyword: &str, field: &Field<'_>) {
         }
         EMBEDDED if field.is_true() => check_embedded(node),
         _ => check_supported(keyword, field),
-    }
-}
-
-/// Checks the keywords whose rules are the same inside and outside alternatives.
-fn check_supported(keyword: &str, field: &Field<'_>) {
-    const UNSUPPORTED: &str = "in a CRD, which does not support it";
-    match keyword {
-        "$ref" | "additionalItems" | "dependencies" => field.forbid(UNSUPPORTED),
-        "$schema" | "id" | "definitions" | "patternProperties" | "uniqueItems" => {
-            forbid_nonzero(field, UNSUPPORTED);
-        }
-        "items" if field.value.is_list() => field.refuse("must be one schema, and not a list"),
-        PRESERVE_UNKNOWN if field.is_false() => field.refuse("must be true, or be left out"),
-        "pattern" => {
-            if let Some(mistake) = pattern::mistake(field.text()) {
-                field.refuse(&format!("is not a regular expression of Go: {mistake}"));
-            }
-        }
-        _ => {}
     }
 }
 
@@ -257,60 +203,5 @@ fn check_root_metadata(metadata: &Field<'_>) {
         PRESERVE_UNKNOWN,
     ] {
         forbid_nonzero(&metadata.at(key), CONDITION);
-    }
-}
-
-/// Checks what a node has under `allOf`, `anyOf`, `oneOf` or `not`.
-fn check_alternatives(keyword: &str, alternatives: &Field<'_>) {
-    if keyword == "not" {
-        return check_alternative(alternatives);
-    }
-    if keyword == "anyOf" && is_int_or_string(alternatives.value) {
-        return;
-    }
-    for (index, alternative) in alternatives.items().enumerate() {
-        if keyword == "allOf" && index == 0 && is_int_or_string(&alternative.value["anyOf"]) {
-            let rest = alternative.value.with("anyOf", Value::default());
-            check_alternative(&alternative.with_value(&rest));
-        } else {
-            check_alternative(&alternative);
-        }
-    }
-}
-
-/// Whether an `anyOf` is the one that may state types.
-fn is_int_or_string(any_of: &Value) -> bool {
-    matches!(any_of.items(), [int, text] if int["type"].text() == "integer" && text["type"].text() == "string")
-}
-
-fn check_alternative(alternative: &Field<'_>) {
-    const CONDITION: &str = "inside `allOf`, `anyOf`, `oneOf` or `not`";
-    alternative.at("properties.metadata").forbid(CONDITION);
-    for (keyword, field) in alternative.entries().filter(|(_, field)| field.is_set()) {
-        match keyword {
-            "default" => field.forbid(CONDITION),
-            "additionalProperties" if !field.is_false() => field.forbid(CONDITION),
-            "properties" => {
-                for (_, property) in field.entries() {
-                    check_alternative(&property);
-                }
-            }
-            "items" | "not" if field.value.is_map() => check_alternative(&field),
-            _ if LISTS_OF_ALTERNATIVES.contains(&keyword) => {
-                field.items().for_each(|inner| check_alternative(&inner));
-            }
-            _ if STRUCTURAL_KEYWORDS.contains(&keyword) => forbid_nonzero(&field, CONDITION),
-            _ => check_supported(keyword, &field),
-        }
-    }
-}
-
-/// Checks that each field that an alternative restricts is also listed outside it.
-fn check_fields_are_listed(alternative: &Field<'_>, outside: &Value) {
-    for (key, property) in alternative.at("properties").entries() {
-        match outside["properties"].get(key) {
-            Some(listed) => check_fields_are_listed(&property, listed),
-            None => property.refuse("must also be listed outside the alternative"),
-        }
     }
 }
