@@ -11,7 +11,7 @@ use std::ops::Range;
 const CONTEXT: usize = 100;
 /// A document up to this size is searched whole for credentials. Of a longer one, only the text
 /// near the place is, since it is searched again for each place.
-const MOST_SEARCHED: usize = 16 << 10;
+const MOST_SEARCHED: usize = 4 << 10;
 
 /// A position in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]

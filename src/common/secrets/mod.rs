@@ -23,11 +23,6 @@ const CHANGED: &str = "<secret, changed>";
 /// Is given each credential that is found, and says what stands in for it.
 type StandIn<'a> = &'a mut dyn FnMut(&str) -> &'static str;
 
-/// Gives a Kubernetes object with each credential in it replaced. All keys stay.
-pub fn hide_in_object(object: &Value) -> Value {
-    hide(object, Field::Ordinary, &mut |_| HIDDEN).unwrap_or_else(|| object.clone())
-}
-
 /// Gives any text, such as a message or a file, with each credential in it replaced.
 pub fn hide_in_text(text: &str) -> Cow<'_, str> {
     match credentials_in(text).as_slice() {
@@ -49,7 +44,8 @@ pub struct Side<'a> {
     pub value: &'a mut Option<Value>,
 }
 
-/// Hides the credentials in both sides of a change, and marks those of `after` that changed.
+/// Hides the credentials in both sides of a change, and marks those of `after` that changed. With
+/// an empty path, it serves a whole object that is added or removed.
 pub fn hide_in_change(path: &FieldPath, before: Side<'_>, after: Side<'_>) {
     let field = before.field_at(path).max(after.field_at(path));
     if field == Field::SecretData {

@@ -78,7 +78,8 @@ fn an_object_keeps_its_keys_and_references() {
         {kind: Proxy, spec: {httpProxy: 'me:CREDENTIAL@proxy:80'}},
         {kind: ConfigMap, data: {b: plain}}]}";
     let expected = value(&object.replace("CREDENTIAL", HIDDEN));
-    assert_eq!(hide_in_object(&value(object)), expected);
+    let hidden = hide(&value(object), Field::Ordinary, &mut |_| HIDDEN);
+    assert_eq!(hidden, Some(expected));
 }
 
 #[test]
