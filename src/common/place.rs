@@ -80,7 +80,7 @@ impl Excerpt {
         let end = span.range().end.saturating_sub(offset).clamp(start, to);
         let end = text.floor_char_boundary(end);
 
-        let credentials = secrets::credentials_in(text);
+        let credentials = secrets::credentials_for_line(text, line_start(text, start)..line_end);
         let before = shown(text, from..start, &credentials);
         let marked = shown(text, start..end, &credentials);
         let after = shown(text, end..to, &credentials);

@@ -1,6 +1,7 @@
 //! What a field is, told from its name and from the fields around it.
 
 use super::names;
+use super::shapes::JSON_IN_BASE64;
 use crate::common::yaml::{Data, FieldPath, Segment, Value};
 
 const LAST_APPLIED: &str = "last-applied-configuration";
@@ -180,7 +181,6 @@ fn is_secret(object: &Value) -> bool {
 /// A copy is JSON, YAML, or one of them encoded as a long word.
 fn may_be_copy_of_object(text: &str) -> bool {
     const LONGEST_PLAIN_WORD: usize = 80;
-    const JSON_IN_BASE64: &str = "eyJ";
     text.contains('{')
         || text.contains("data:")
         || text.contains("Data:")

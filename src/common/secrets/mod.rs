@@ -23,6 +23,11 @@ const CHANGED: &str = "<secret, changed>";
 /// Is given each credential that is found, and says what stands in for it.
 type StandIn<'a> = &'a mut dyn FnMut(&str) -> &'static str;
 
+/// Gives a Kubernetes object with each credential in it replaced. All keys stay.
+pub fn hide_in_object(object: &Value) -> Value {
+    hide(object, Field::Ordinary, &mut |_| HIDDEN).unwrap_or_else(|| object.clone())
+}
+
 /// Gives any text, such as a message or a file, with each credential in it replaced.
 pub fn hide_in_text(text: &str) -> Cow<'_, str> {
     match credentials_in(text).as_slice() {
@@ -32,8 +37,25 @@ pub fn hide_in_text(text: &str) -> Cow<'_, str> {
 }
 
 /// Finds the bytes of a text that are credentials. The ranges are in order and do not touch.
-pub fn credentials_in(text: &str) -> Vec<Range<usize>> {
+fn credentials_in(text: &str) -> Vec<Range<usize>> {
     text::credentials(text, Field::Ordinary)
+}
+
+/// As [`credentials_in`], for a caller that shows only `line` of a document. The rest is read only
+/// if it may tell something about that line.
+pub fn credentials_for_line(document: &str, line: Range<usize>) -> Vec<Range<usize>> {
+    // A variable's name, or a flag, may be on the line before its value.
+    let before = document[..line.start].trim_end_matches('\n');
+    let start = before.rfind('\n').unwrap_or(0);
+    let near = &document[start..line.end];
+    let may_hold_secret = document.contains("Secret") || document.contains("stringData");
+    if may_hold_secret || names::mentions_credential(near) {
+        return credentials_in(document);
+    }
+    let found = credentials_in(&document[line.clone()]).into_iter();
+    found
+        .map(|own| line.start + own.start..line.start + own.end)
+        .collect()
 }
 
 /// One side of a change to a field.
@@ -44,8 +66,7 @@ pub struct Side<'a> {
     pub value: &'a mut Option<Value>,
 }
 
-/// Hides the credentials in both sides of a change, and marks those of `after` that changed. With
-/// an empty path, it serves a whole object that is added or removed.
+/// Hides the credentials in both sides of a change, and marks those of `after` that changed.
 pub fn hide_in_change(path: &FieldPath, before: Side<'_>, after: Side<'_>) {
     let field = before.field_at(path).max(after.field_at(path));
     if field == Field::SecretData {

@@ -1,5 +1,8 @@
 //! The names that fields, variables and flags have when they hold a credential.
 
+use memchr::memmem::Finder;
+use std::sync::LazyLock;
+
 /// How such a name ends, in lower case and without its separators.
 const CREDENTIAL_ENDINGS: [&str; 22] = [
     "accesskey",
@@ -40,6 +43,27 @@ const REFERENCE_ENDINGS: [&str; 11] = [
     "targetsecret",
     "tlssecret",
 ];
+
+/// Every name, kind and key by which a credential is known has one of these in it.
+const STEMS: [&str; 9] = [
+    "auth",
+    "dockerc",
+    "key",
+    "pass",
+    "proxy",
+    "pwd",
+    "secret",
+    "stringdata",
+    "token",
+];
+
+/// Whether a text has any word by which a credential could be known. This is a quick test, which
+/// spares most texts the slower searches.
+pub fn mentions_credential(text: &str) -> bool {
+    static FINDERS: LazyLock<[Finder<'_>; 9]> = LazyLock::new(|| STEMS.map(Finder::new));
+    let lower = text.as_bytes().to_ascii_lowercase();
+    FINDERS.iter().any(|stem| stem.find(&lower).is_some())
+}
 
 /// Whether a name such as `clientSecret`, `DB_PASSWORD` or `client-key-data` is a credential's.
 pub fn is_credential(name: &str) -> bool {
@@ -103,4 +127,14 @@ fn is_file(value: &str) -> bool {
         .bytes()
         .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"/._-".contains(&byte));
     is_plain && (value.starts_with('/') || value.ends_with(".key") || value.ends_with(".pem"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_quick_test_passes_every_name_of_a_credential() {
+        for ending in super::CREDENTIAL_ENDINGS {
+            assert!(super::mentions_credential(ending), "{ending}");
+        }
+    }
 }

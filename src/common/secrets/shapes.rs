@@ -3,7 +3,9 @@
 use super::names;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use memchr::memmem::Finder;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// How the tokens of well-known services start.
 const TOKEN_STARTS: [&str; 11] = [
@@ -25,19 +27,27 @@ const SHORTEST_TOKEN: usize = 20;
 /// `-----BEGIN` in base64.
 const ENCODED_PEM_START: &str = "LS0tLS1CRUdJT";
 
+/// `{"` and a letter, in base64.
+pub const JSON_IN_BASE64: &str = "eyJ";
+const BEARER: &str = "Bearer ";
+
 /// Adds the passwords in URLs, the private keys and the tokens that `text` holds.
 pub fn find(text: &str, found: &mut Vec<Range<usize>>) {
-    find_url_passwords(text, found);
-    find_private_keys(text, found);
+    if memchr::memchr(b'@', text.as_bytes()).is_some() {
+        find_url_passwords(text, found);
+    }
     if text.len() >= SHORTEST_TOKEN {
+        find_private_keys(text, found);
         find_tokens(text, found);
     }
 }
 
 fn find_url_passwords(text: &str, found: &mut Vec<Range<usize>>) {
-    for (at, mark) in text.match_indices("://") {
-        let start = at + mark.len();
-        let rest = text[start..].split("://").next().unwrap_or_default();
+    const MARK: &str = "://";
+    let mut marks = memchr::memmem::find_iter(text.as_bytes(), MARK).peekable();
+    while let Some(at) = marks.next() {
+        let start = at + MARK.len();
+        let rest = &text[start..marks.peek().copied().unwrap_or(text.len())];
         let address = rest.split(ends_url).next().unwrap_or_default();
         if let Some(password) = password_in(address) {
             found.push(start + password.start..start + password.end);
@@ -80,8 +90,9 @@ fn is_host(authority: &str) -> bool {
 /// Finds what lies between the first and the last line of a private key in PEM.
 fn find_private_keys(text: &str, found: &mut Vec<Range<usize>>) {
     const BEGIN: &str = "-----BEGIN ";
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(BEGIN));
     let mut searched = 0;
-    while let Some(at) = text[searched..].find(BEGIN) {
+    while let Some(at) = FINDER.find(&text.as_bytes()[searched..]) {
         searched += at + BEGIN.len();
         let Some((label, rest)) = text[searched..].split_once("-----") else {
             return;
@@ -95,19 +106,37 @@ fn find_private_keys(text: &str, found: &mut Vec<Range<usize>>) {
     }
 }
 
+/// Searches for each start that a token can have, which is far quicker than reading every word.
 fn find_tokens(text: &str, found: &mut Vec<Range<usize>>) {
-    let mut start = 0;
-    let mut previous = "";
-    for word in text.as_bytes().split(|&byte| !is_in_token(byte)) {
-        let range = start..start + word.len();
-        start = range.end + 1;
-        let Some(word) = text.get(range.clone()).filter(|word| !word.is_empty()) else {
-            continue;
-        };
-        if word.len() >= SHORTEST_TOKEN && (previous == "Bearer" || is_token(word)) {
-            found.push(range);
+    static STARTS: LazyLock<Vec<Finder<'_>>> = LazyLock::new(|| {
+        let others = [BEARER, ENCODED_PEM_START, JSON_IN_BASE64];
+        TOKEN_STARTS
+            .into_iter()
+            .chain(others)
+            .map(Finder::new)
+            .collect()
+    });
+    let bytes = text.as_bytes();
+    for finder in STARTS.iter() {
+        for at in finder.find_iter(bytes) {
+            if at > 0 && is_in_token(bytes[at - 1]) {
+                continue;
+            }
+            let follows_bearer = finder.needle() == BEARER.as_bytes();
+            let start = if follows_bearer {
+                at + BEARER.len()
+            } else {
+                at
+            };
+            let length = bytes[start..]
+                .iter()
+                .take_while(|&&byte| is_in_token(byte))
+                .count();
+            let word = &text[start..start + length];
+            if length >= SHORTEST_TOKEN && (follows_bearer || is_token(word)) {
+                found.push(start..start + length);
+            }
         }
-        previous = word;
     }
 }
 
@@ -116,10 +145,16 @@ fn is_in_token(byte: u8) -> bool {
 }
 
 fn is_token(word: &str) -> bool {
-    let is_json_web_token = word.starts_with("eyJ") && word.contains(".eyJ");
+    let is_json_web_token = word.starts_with(JSON_IN_BASE64) && word.contains(".eyJ");
     is_json_web_token
         || TOKEN_STARTS.iter().any(|start| word.starts_with(start))
-        || (word.starts_with(ENCODED_PEM_START) && decoded(word).contains("PRIVATE KEY"))
+        || (word.starts_with(ENCODED_PEM_START) && is_encoded_private_key(word))
+}
+
+/// Only the start of a long word is decoded, since a bundle of certificates can be huge.
+fn is_encoded_private_key(word: &str) -> bool {
+    const MOST_DECODED: usize = 16 << 10;
+    decoded(&word[..word.len().min(MOST_DECODED)]).contains("PRIVATE KEY")
 }
 
 /// Gives the text that a word, or the start of one, stands for in base64. Otherwise it is empty.

@@ -26,6 +26,14 @@ fn text_loses_its_credentials_and_nothing_else() {
         ("login --token hunter2 -v", "login --token <secret> -v"),
         ("[db]\npassword = 'a b'\n", "[db]\npassword = '<secret>'\n"),
         ("a: 1\npassword: two words\n", "a: 1\npassword: <secret>\n"),
+        (
+            "---\nkind: CustomResourceDefinition\n---\na: 1\ntoken: a b\n",
+            "---\nkind: CustomResourceDefinition\n---\na: 1\ntoken: <secret>\n",
+        ),
+        (
+            "Authorization Bearer 0123456789abcdefghij",
+            "Authorization Bearer <secret>",
+        ),
         (r#"{"auth": "bWU6eA=="}"#, r#"{"auth": "<secret>"}"#),
         ("use sha256~0123456789abcdefghij now", "use <secret> now"),
         ("eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln", "<secret>"),
@@ -59,7 +67,7 @@ fn what_only_mentions_a_credential_stays() {
         "TOKEN=$(cat /var/run/token)",
         "password: ${PASSWORD}",
         "automountServiceAccountToken: false",
-        "kind: CustomResourceDefinition\nspec:\n  description: |\n    Write\n    password: abc\n",
+        "---\nkind: CustomResourceDefinition\nspec:\n  description: |\n    Write\n    password: abc\n",
         "The token: it is read from a file.",
         "auth: none\nsecret:\n  secretName: serving-cert\n",
         "up{secret=~\"a\"} and token == 1",
@@ -78,8 +86,7 @@ fn an_object_keeps_its_keys_and_references() {
         {kind: Proxy, spec: {httpProxy: 'me:CREDENTIAL@proxy:80'}},
         {kind: ConfigMap, data: {b: plain}}]}";
     let expected = value(&object.replace("CREDENTIAL", HIDDEN));
-    let hidden = hide(&value(object), Field::Ordinary, &mut |_| HIDDEN);
-    assert_eq!(hidden, Some(expected));
+    assert_eq!(hide_in_object(&value(object)), expected);
 }
 
 #[test]

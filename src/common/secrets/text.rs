@@ -1,9 +1,11 @@
 //! Finds the credentials inside a text, which may itself be a YAML or JSON file.
 
 use super::field::Field;
-use super::{assignments, shapes};
+use super::{assignments, names, shapes};
 use crate::common::yaml::{self, Value};
+use memchr::memmem::Finder;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// How many files inside files are opened. Those below are still searched as plain text.
 const DEEPEST_FILE: usize = 4;
@@ -15,24 +17,71 @@ pub fn credentials(text: &str, field: Field) -> Vec<Range<usize>> {
 
 fn credentials_at_depth(text: &str, field: Field, depth: usize) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if field == Field::Documentation {
+    match field {
+        Field::Documentation => return found,
+        Field::Schema => shapes::find(text, &mut found),
+        Field::Proxy if !text.contains("://") => found.extend(shapes::password_in(text)),
+        _ => {}
+    }
+    if field != Field::Schema {
+        for document in documents(text) {
+            for inner in credentials_of_document(&text[document.clone()], depth) {
+                found.push(document.start + inner.start..document.start + inner.end);
+            }
+        }
+    }
+    tidied(text, found)
+}
+
+/// Splits a text before each line that separates YAML documents. Most texts are one document.
+fn documents(text: &str) -> Vec<Range<usize>> {
+    static SEPARATOR: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n---\n"));
+    let mut documents = Vec::new();
+    let mut start = 0;
+    for newline in SEPARATOR.find_iter(text.as_bytes()) {
+        documents.push(start..newline + 1);
+        start = newline + 1;
+    }
+    documents.push(start..text.len());
+    documents
+}
+
+fn credentials_of_document(text: &str, depth: usize) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    if is_lone_crd(text) {
         return found;
     }
     shapes::find(text, &mut found);
-    if field == Field::Schema {
-        return tidied(text, found);
-    }
-    if field == Field::Proxy && !text.contains("://") {
-        found.extend(shapes::password_in(text));
+    if !names::mentions_credential(text) {
+        return found;
     }
     assignments::find(text, &mut found);
     let may_be_file = text.contains(':') && (text.contains('\n') || text.starts_with(['{', '[']));
     if may_be_file && depth < DEEPEST_FILE {
-        let mut file = File::searched(text, depth);
-        found.retain(|range| !file.is_documentation(range));
-        found.append(&mut file.found);
+        let mut file = File {
+            text,
+            depth,
+            values_left: text.len(),
+            found: &mut found,
+        };
+        for document in yaml::read_stream(text, "").unwrap_or_default() {
+            if document.is_map() || document.is_list() {
+                file.search(&document, Field::Ordinary);
+            }
+        }
     }
-    tidied(text, found)
+    found
+}
+
+/// Payloads carry megabytes of CRDs inside ConfigMaps. They only describe credentials, at times
+/// with examples, so they are not searched.
+fn is_lone_crd(text: &str) -> bool {
+    static KIND: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\nkind: "));
+    let mut kinds = KIND.find_iter(text.as_bytes());
+    let is_crd = kinds
+        .next()
+        .is_some_and(|at| text[at..].starts_with("\nkind: CustomResourceDefinition\n"));
+    is_crd && kinds.next().is_none() && !text.starts_with("kind: ")
 }
 
 /// A text that was read as YAML or JSON, and the credentials found in it so far.
@@ -41,38 +90,10 @@ struct File<'a> {
     depth: usize,
     /// Aliases can make a small file hold millions of values, which are repeats of a few.
     values_left: usize,
-    found: Vec<Range<usize>>,
-    /// The scalars that only describe credentials, in order.
-    documentation: Vec<Range<usize>>,
+    found: &'a mut Vec<Range<usize>>,
 }
 
-impl<'a> File<'a> {
-    /// Nothing is found in a text that turns out not to be YAML or JSON.
-    fn searched(text: &'a str, depth: usize) -> Self {
-        let mut file = Self {
-            text,
-            depth,
-            values_left: text.len(),
-            found: Vec::new(),
-            documentation: Vec::new(),
-        };
-        for document in yaml::read_stream(text, "").unwrap_or_default() {
-            if document.is_map() || document.is_list() {
-                file.search(&document, Field::Ordinary);
-            }
-        }
-        file.documentation.sort_by_key(|scalar| scalar.start);
-        file
-    }
-
-    fn is_documentation(&self, range: &Range<usize>) -> bool {
-        let earlier = self
-            .documentation
-            .partition_point(|scalar| scalar.start <= range.start);
-        let nearest = self.documentation[..earlier].last();
-        nearest.is_some_and(|scalar| range.end <= scalar.end)
-    }
-
+impl File<'_> {
     fn search(&mut self, value: &Value, field: Field) {
         if self.values_left == 0 {
             return;
@@ -94,9 +115,6 @@ impl<'a> File<'a> {
 
     fn search_scalar(&mut self, scalar: &Value, field: Field) {
         let span = scalar.span.range();
-        if field == Field::Documentation {
-            return self.documentation.push(span);
-        }
         let written = self.text.get(span.clone()).unwrap_or_default();
         let content = scalar.text();
         // With escapes or indentation, the content is not in the file as it is.

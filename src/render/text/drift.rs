@@ -53,7 +53,7 @@ fn write_edit(drift: &Drift, page: &mut Page) {
     if drift.edit.path.0.is_empty() {
         page.line("  the whole object");
     } else {
-        page.line(format_args!("  {}{note}", phrases::field(&drift.edit)));
+        page.line(format_args!("  {}{note}", drift.edit.heading()));
         let lines = phrases::some_lines(drift.edit.lines(), page.most(MOST_LINES));
         page.difference(INDENT, lines);
     }
