@@ -107,7 +107,8 @@ impl Arguments {
         };
         let exit = context.report(&report, &self.output, self.fail_on.level());
         // Nobody need wait for its payloads to be freed.
-        rayon::spawn(move || drop(report));
+        let payloads = report.revisions;
+        rayon::spawn(move || drop(payloads));
         exit
     }
 }

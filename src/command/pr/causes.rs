@@ -1,8 +1,9 @@
 //! Shapes findings for the author of a change: one for each cause, placed in the author's files.
 
+use crate::analysis::lint::fix::Remedy;
 use crate::analysis::lint::{Finding, Level};
 use crate::common::words;
-use crate::input::source::NamedBytes;
+use crate::input::source::{self, NamedBytes};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Findings with equal keys become one.
@@ -15,11 +16,15 @@ struct Cause {
 
 /// `own` are the files that the repository ships.
 pub fn for_author(findings: Vec<Finding>, own: &[NamedBytes]) -> Vec<Finding> {
+    let is_component_gone = !own.iter().any(|file| source::is_manifest_name(&file.name));
     let own: BTreeSet<&str> = own.iter().map(|file| file.path.as_str()).collect();
     let mut shaped = Vec::new();
     let mut by_cause: BTreeMap<Cause, Vec<Finding>> = BTreeMap::new();
     for mut finding in findings {
         lead_with_own_place(&mut finding, &own);
+        if is_component_gone && finding.remedies.iter().any(Remedy::only_adds_tombstones) {
+            finding.cause = Some("leave with their component, and have no tombstone".into());
+        }
         match finding.cause.clone() {
             Some(words) => {
                 let cause = Cause {

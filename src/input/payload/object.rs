@@ -22,24 +22,20 @@ pub fn pod_template<'a>(id: &ResourceId, object: &'a Value) -> Option<&'a Value>
     pod_template_path(id).map(|path| object.at(path))
 }
 
-/// Another object that an object names, and the value that names it.
-pub struct Use<'a> {
+/// This is the role that a binding grants.
+pub struct BoundRole {
     pub id: ResourceId,
-    pub named_by: &'a Value,
 }
 
-/// The role that a binding grants.
-pub fn bound_role<'a>(id: &ResourceId, binding: &'a Value) -> Option<Use<'a>> {
+/// Returns the role that a binding grants.
+pub fn bound_role(id: &ResourceId, binding: &Value) -> Option<BoundRole> {
     let reference = id.is_any(kind::BINDINGS).then(|| &binding["roleRef"])?;
-    let name = &reference["name"];
-    let role = match reference["kind"].text() {
-        "Role" => ResourceId::new(kind::ROLE, &id.namespace, name.text()),
-        _ => ResourceId::new(kind::CLUSTER_ROLE, "", name.text()),
+    let name = reference["name"].text();
+    let id = match reference["kind"].text() {
+        "Role" => ResourceId::new(kind::ROLE, &id.namespace, name),
+        _ => ResourceId::new(kind::CLUSTER_ROLE, "", name),
     };
-    Some(Use {
-        id: role,
-        named_by: name,
-    })
+    Some(BoundRole { id })
 }
 
 /// Says whether all the wanted labels are there.

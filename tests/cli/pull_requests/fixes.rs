@@ -132,6 +132,21 @@ fn removing_a_component_offers_its_tombstones() {
 }
 
 #[test]
+fn a_repository_that_ships_nothing_any_more_gets_one_list() {
+    let role = manifest("rbac.authorization.k8s.io/v1 ClusterRole switch", &[], "");
+    let operator = Operator::with(&[(SETTINGS, config_map("settings", &[], "red")), (NEW, role)]);
+    operator.shell("rm -r manifests");
+    operator
+        .pr("")
+        .says("the head ships no manifest")
+        .says("2 resources leave with their component");
+    assert_eq!(
+        operator.changes("--fix --offers"),
+        ["settings deleted", "switch deleted"]
+    );
+}
+
+#[test]
 fn the_offered_name_and_tombstone_mend_an_implicit_capability() {
     let operator = Operator::new();
     operator.write(

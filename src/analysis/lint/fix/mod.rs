@@ -162,6 +162,15 @@ impl<'a> Draft<'a> {
     }
 }
 
+impl Remedy {
+    /// Says whether it does nothing but add tombstones.
+    pub fn only_adds_tombstones(&self) -> bool {
+        self.edits
+            .iter()
+            .all(|edit| edit.action == Action::AddTombstone)
+    }
+}
+
 impl Touched {
     fn by(edit: &Edit) -> Option<Self> {
         let field = match &edit.action {
