@@ -4,6 +4,7 @@
 
 mod support;
 
+mod api_server;
 mod architecture;
 mod bad_input;
 mod browser;

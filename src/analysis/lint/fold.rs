@@ -4,12 +4,14 @@ use super::finding::{Affected, Identity};
 use super::remedy::Remedy;
 use super::{Clusters, Fault, Finding, Level, Rule, Scope, levels};
 use crate::common::secrets::hide_in_text;
-use crate::common::{Place, words};
+use crate::common::words;
 use crate::input::payload::Location;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_RELATED_PLACES: usize = 4;
+/// A resource may be defined a thousand times, and no one reads that many places.
+const MOST_RELATED_PLACES: usize = 20;
+const MOST_ITEMS_IN_A_NOTE: usize = 4;
 
 /// This is a fault, with the rule that reported it.
 #[derive(Clone)]
@@ -123,6 +125,13 @@ fn finding(occurrences: &[Occurrence<'_>], fingerprint: String, scope: &Scope) -
             "clusters in these feature sets do not take this update, unless it is forced".into(),
         );
     }
+    let mut related = related_locations(fault, occurrences);
+    if related.len() > MOST_RELATED_PLACES {
+        related.truncate(MOST_RELATED_PLACES);
+        notes.push(format!(
+            "it has further places; only the first {MOST_RELATED_PLACES} are listed"
+        ));
+    }
     let items: BTreeSet<&String> = occurrences
         .iter()
         .flat_map(|occurrence| &occurrence.fault.items)
@@ -133,7 +142,7 @@ fn finding(occurrences: &[Occurrence<'_>], fingerprint: String, scope: &Scope) -
         notes.push(
             hide_in_text(&format!(
                 "also: {}",
-                words::some_of(others, MOST_RELATED_PLACES)
+                words::some_of(others, MOST_ITEMS_IN_A_NOTE)
             ))
             .into(),
         );
@@ -149,7 +158,7 @@ fn finding(occurrences: &[Occurrence<'_>], fingerprint: String, scope: &Scope) -
             .map(|item| hide_in_text(item).into())
             .collect(),
         place: fault.location.place(),
-        related: related_places(fault, occurrences),
+        related: related.into_iter().map(Location::place).collect(),
         notes,
         owner: None,
         cause: fault.cause.clone(),
@@ -182,7 +191,8 @@ fn affected(occurrences: &[Occurrence<'_>], scope: &Scope) -> Vec<Affected> {
     all.into_iter().collect()
 }
 
-fn related_places(worst: &Fault, occurrences: &[Occurrence<'_>]) -> Vec<Place> {
+/// Returns the other places of a finding, each once, and stops when there is one too many.
+fn related_locations<'a>(worst: &'a Fault, occurrences: &[Occurrence<'a>]) -> Vec<&'a Location> {
     let mut candidates: Vec<&Location> = worst.related.iter().collect();
     for occurrence in occurrences {
         candidates.push(&occurrence.fault.location);
@@ -192,11 +202,11 @@ fn related_places(worst: &Fault, occurrences: &[Occurrence<'_>]) -> Vec<Place> {
     for candidate in candidates {
         let is_shown = candidate.is_same(&worst.location)
             || related.iter().any(|shown| shown.is_same(candidate));
-        if !is_shown && related.len() < MOST_RELATED_PLACES {
+        if !is_shown && related.len() <= MOST_RELATED_PLACES {
             related.push(candidate);
         }
     }
-    related.into_iter().map(Location::place).collect()
+    related
 }
 
 /// Each variant of a manifest has a remedy of its own, and each configuration repeats it.
