@@ -145,28 +145,6 @@ fn gate_line<'a>(name: &'a Gate, changes: &[&'a GateChange], scope: &Scope) -> G
     }
 }
 
-/// Says what to do before updating, in a sentence each.
-pub fn preparation(report: &DiffReport) -> Vec<String> {
-    let preparation = &report.preparation;
-    let acks = preparation
-        .admin_acks
-        .iter()
-        .map(|ack| format!("Acknowledge `{}` in configmap/admin-acks.", ack.key));
-    let credentials = Some(preparation.credentials.len())
-        .filter(|&number| number > 0)
-        .map(|number| {
-            format!(
-                "With manual credentials, prepare {} (`cvosim extract`).",
-                words::count(number, "new or changed CredentialsRequest")
-            )
-        });
-    let nodes = preparation.node_image_changes.map(|changes| match changes {
-        true => "The node image changes, so every node reboots.".into(),
-        false => "The node image stays the same.".into(),
-    });
-    acks.chain(credentials).chain(nodes).collect()
-}
-
 /// Names the resources that a fact holds for: the one, or how many there are.
 pub fn attention_subject(group: &AttentionGroup) -> String {
     some_resources(&Vec::from_iter(&group.ids))

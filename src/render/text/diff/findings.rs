@@ -9,8 +9,8 @@ use crate::render::text::findings::{ELSEWHERE, circumstances};
 use crate::render::text::page::{BOLD, DIM};
 use std::collections::BTreeMap;
 
-/// Once errors fill so many lines of the overview, the other errors get one line each.
-const LINES_FOR_ERRORS: usize = 24;
+/// Once errors fill so many lines of the overview, the other errors are given in brief.
+const LINES_FOR_ERRORS: usize = 32;
 /// Past so many messages, the overview only names the other resources of a rule.
 const LINES_FOR_MESSAGES: usize = 22;
 /// Past so many notes under one heading, the overview only counts them.
@@ -189,14 +189,20 @@ fn names(findings: &[&Finding], most: usize) -> String {
     words::some_of(names, most)
 }
 
-/// Adds the namespace, since many have a `default-deny` and messages give only the name.
+/// Adds the namespace, since many have a `default-deny` and messages give only the name. An error gets its place too.
 fn message(finding: &Finding, page: &mut Page) {
     let mut text = words::shortened(&finding.message, 200).into_owned();
     let namespace = finding.id.as_ref().map_or("", |id| &id.namespace);
     if !text.contains(namespace) {
         text += &format!(" (in {namespace})");
     }
+    if let Some(hop) = &finding.hop {
+        text += &format!(" [{hop}]");
+    }
     page.finding_line(finding, 0, text);
+    if finding.level == Level::Error {
+        page.styled_line(DIM, format_args!("  {}", finding.place));
+    }
 }
 
 fn notes_in_brief(notes: &[&Finding], page: &mut Page) {
