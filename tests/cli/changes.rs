@@ -562,3 +562,23 @@ fn each_warning_is_named_until_there_are_too_many() {
     let run = many.run("diff old new --show findings");
     assert_eq!(run.out.matches("warning[orphaned-resource]").count(), 300);
 }
+
+#[test]
+fn the_releases_version_in_a_rule_is_no_new_right() {
+    let lease = |version| {
+        let rule = format!(
+            "{{apiGroups: [''], resources: [configmaps], resourceNames: [lock-{version}], verbs: [get]}}"
+        );
+        manifest(
+            &format!("{RBAC} ClusterRole a"),
+            &[],
+            &format!("rules: [{rule}]"),
+        )
+    };
+    let sandbox = update(&lease("4.18.0"), &lease("4.18.1"));
+    sandbox
+        .run("diff old new -v")
+        .says("1 version string")
+        .never_says("rights")
+        .never_says("RBAC");
+}

@@ -93,7 +93,7 @@ impl Comparer {
                 Some(old) => self.changed(old, new, target),
                 None => self.added(new),
             };
-            comparison.rights = rights(old, new);
+            comparison.rights = self.rights(old, new);
             comparison.concerns = self.concerns.find(old, new, &comparison);
             Some(Arc::new(comparison))
         })
@@ -140,6 +140,19 @@ impl Comparer {
             .split('\n')
             .map(|line| self.new_mask.apply_to_text(line));
         old_lines.eq(new_lines)
+    }
+
+    /// Returns none for what is no role, has the same rules, or is too large to compare.
+    fn rights(&self, old: Option<&Manifest>, new: &Manifest) -> Option<RightsChange> {
+        let before = old
+            .map(|old| old.object["rules"].clone())
+            .unwrap_or_default();
+        let after = &new.object["rules"];
+        if !new.id.is_any(kind::ROLES) || before.items() == after.items() {
+            return None;
+        }
+        let (before, after) = (self.old_mask.apply(&before), self.new_mask.apply(after));
+        RightsChange::between(before.items(), after.items())
     }
 
     fn added(&self, new: &Manifest) -> Comparison {
@@ -209,17 +222,6 @@ impl Comparer {
 
 fn paths<'a>(differences: impl Iterator<Item = &'a Difference>) -> BTreeSet<&'a [Segment]> {
     differences.map(|each| each.path.0.as_slice()).collect()
-}
-
-/// Returns none for what is no role, has the same rules, or is too large to compare.
-fn rights(old: Option<&Manifest>, new: &Manifest) -> Option<RightsChange> {
-    let before = old.map_or(&[][..], |old| old.object["rules"].items());
-    let after = new.object["rules"].items();
-    if new.id.is_any(kind::ROLES) && before != after {
-        RightsChange::between(before, after)
-    } else {
-        None
-    }
 }
 
 /// A property that is named `description` is a map, and stays.

@@ -17,7 +17,11 @@ impl Comparison {
     /// Lists the changed fields, or an added resource's content. A role's rules read as rights gained and lost.
     pub fn details(&self) -> Vec<Detail> {
         let mut details = Vec::new();
-        details.extend(self.rights.as_ref().map(|rights| self.describe(rights)));
+        details.extend(
+            self.rights
+                .as_ref()
+                .and_then(|rights| self.describe(rights)),
+        );
         for field in self.fields.iter().filter(|field| !self.is_a_right(field)) {
             details.push(Detail {
                 heading: field.heading(),
@@ -43,22 +47,25 @@ impl Comparison {
         self.rights.is_some() && field.path.is_under("rules")
     }
 
-    fn describe(&self, rights: &RightsChange) -> Detail {
+    fn describe(&self, rights: &RightsChange) -> Option<Detail> {
         let lost = rights.lost.iter().map(|grant| format!("- {grant}"));
         let gained = rights.gained.iter().map(|grant| format!("+ {grant}"));
         let lines: Vec<String> = gained.chain(lost).collect();
-        let mut rules = self.fields.iter().filter(|field| self.is_a_right(field));
-        let heading = if lines.is_empty() {
+        let mut rules = Vec::from_iter(&self.fields);
+        rules.retain(|field| self.is_a_right(field));
+        let heading = if lines.is_empty() && rules.is_empty() {
+            return None;
+        } else if lines.is_empty() {
             "rules (rewritten, with the same rights)"
-        } else if rules.any(|field| field.undelivered) {
+        } else if rules.iter().any(|field| field.undelivered) {
             "rights (not delivered to existing clusters)"
         } else {
             "rights"
         };
-        Detail {
+        Some(Detail {
             heading: heading.into(),
             lines,
-        }
+        })
     }
 }
 
