@@ -1,7 +1,7 @@
 //! Sentences that several formats share.
 
 use super::preparation;
-use crate::analysis::diff::{self, FieldChange};
+use crate::analysis::diff;
 use crate::analysis::feature_gates::{GateChange, GateEdit};
 use crate::analysis::lint::{Findings, Scope};
 use crate::command::diff::{Attention, AttentionGroup, DiffReport};
@@ -313,11 +313,6 @@ pub fn cluster(head: &Head) -> Vec<(&'static str, String)> {
     let mut lists = vec![("read", read.join("; ")), ("assumed", assumed.join("; "))];
     lists.retain(|(_, list)| !list.is_empty());
     lists
-}
-
-/// Gives the line that introduces a field's change.
-pub fn field(change: &FieldChange) -> String {
-    change.heading()
 }
 
 /// Gives about `most` lines of a change, each cut around what differs, and then how many more there are.

@@ -245,7 +245,9 @@ fn each_command_has_an_example_a_man_page_and_completions() {
         .out
         .lines()
         .skip_while(|line| *line != "Commands:")
-        .skip(1);
+        .skip(1)
+        // A long description goes on in a line that is indented further.
+        .filter(|line| !line.starts_with("   "));
     let commands: Vec<_> = listed
         .map_while(|line| {
             line.split_whitespace()

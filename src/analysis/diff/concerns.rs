@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::analysis::crd_changes::CrdChange;
-use crate::analysis::rights::{self, Binding, CLUSTER_ADMIN, Grant, Power, Subject};
+use crate::analysis::rights::{self, BoundRole, CLUSTER_ADMIN, Grant, Power, Subject};
 use crate::common::release::Profile;
 use crate::common::resource::kind;
 use crate::common::words;
@@ -199,9 +199,9 @@ fn new_selectors(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
 }
 
 fn new_subjects(old: Option<&Manifest>, new: &Manifest) -> Option<Concern> {
-    let binding = Binding::read(new)?;
+    let binding = BoundRole::read(new)?;
     let mut gained: BTreeSet<Subject<'_>> = binding.subjects.iter().copied().collect();
-    let outgoing = old.and_then(Binding::read);
+    let outgoing = old.and_then(BoundRole::read);
     if let Some(outgoing) = outgoing.filter(|outgoing| outgoing.role == binding.role) {
         for subject in &outgoing.subjects {
             gained.remove(subject);

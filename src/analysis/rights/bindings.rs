@@ -2,7 +2,8 @@
 
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::Value;
-use crate::input::payload::{Manifest, object};
+use crate::input::payload::Manifest;
+use crate::model::objects::{Binding, View};
 use std::fmt;
 
 /// A subject is the account, user or group that a binding names.
@@ -48,18 +49,18 @@ impl fmt::Display for Subject<'_> {
     }
 }
 
-/// A binding is a RoleBinding or a ClusterRoleBinding.
-pub struct Binding<'a> {
+/// A bound role is what a RoleBinding or a ClusterRoleBinding says: which role goes to which subjects.
+pub struct BoundRole<'a> {
     pub manifest: &'a Manifest,
     pub role: ResourceId,
     /// They are in the order of the manifest's `subjects`.
     pub subjects: Vec<Subject<'a>>,
 }
 
-impl<'a> Binding<'a> {
+impl<'a> BoundRole<'a> {
     /// Reads a manifest, if it is a binding.
     pub fn read(manifest: &'a Manifest) -> Option<Self> {
-        let role = object::bound_role(&manifest.id, &manifest.object)?.id;
+        let role = Binding::of(manifest)?.role().id;
         let subjects = manifest.object["subjects"].items().iter();
         let subjects = subjects.map(|subject| Subject::read(subject, &manifest.id.namespace));
         Some(Self {

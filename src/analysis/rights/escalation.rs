@@ -3,7 +3,7 @@
 use super::coverage::uncovered;
 use super::grant::{Right, Target};
 use super::roles::is_cluster_admin;
-use super::{Binding, Grant, Power, Rbac, Subject};
+use super::{BoundRole, Grant, Power, Rbac, Subject};
 use crate::common::resource::{ResourceId, kind};
 use crate::common::yaml::Value;
 use crate::input::payload::Manifest;
@@ -38,7 +38,7 @@ fn powers_of<'a>(role: &ResourceId, rbac: &Rbac<'a>) -> Powers<'a> {
 
 /// One ClusterRoleBinding gives these powers to one ServiceAccount.
 pub struct NewPowers<'a> {
-    pub binding: &'a Binding<'a>,
+    pub binding: &'a BoundRole<'a>,
     pub account: Subject<'a>,
     pub powers: Vec<Power>,
     /// The rule that gives the first of the powers, unless the role is cluster-admin.
@@ -47,7 +47,7 @@ pub struct NewPowers<'a> {
     pub was_bound: bool,
 }
 
-fn cluster_bindings<'a>(rbac: &'a Rbac<'a>) -> impl Iterator<Item = &'a Binding<'a>> {
+fn cluster_bindings<'a>(rbac: &'a Rbac<'a>) -> impl Iterator<Item = &'a BoundRole<'a>> {
     let bindings = rbac.bindings.iter();
     bindings.filter(|binding| binding.namespace().is_none())
 }
@@ -111,12 +111,12 @@ pub fn new_powers<'a>(before: &'a Rbac<'a>, after: &'a Rbac<'a>) -> Vec<NewPower
 struct PublicRole<'a> {
     role: ResourceId,
     /// None for basic-user, which the API server binds by itself.
-    binding: Option<&'a Binding<'a>>,
+    binding: Option<&'a BoundRole<'a>>,
 }
 
 impl PublicRole<'_> {
     fn namespace(&self) -> Option<&str> {
-        self.binding.and_then(Binding::namespace)
+        self.binding.and_then(BoundRole::namespace)
     }
 }
 
@@ -147,7 +147,7 @@ fn public_roles<'a>(group: Subject<'_>, rbac: &'a Rbac<'a>) -> Vec<PublicRole<'a
 pub struct NewPublicRights<'a> {
     pub group: Subject<'a>,
     /// It is none for basic-user, which the API server binds by itself.
-    pub binding: Option<&'a Binding<'a>>,
+    pub binding: Option<&'a BoundRole<'a>>,
     /// The role that is bound.
     pub role: ResourceId,
     /// The manifest that holds the rules. It is none if the role is outside the payload.

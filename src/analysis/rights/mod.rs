@@ -7,7 +7,7 @@ mod grant;
 mod power;
 mod roles;
 
-pub use bindings::{Binding, Subject};
+pub use bindings::{BoundRole, Subject};
 pub use coverage::RightsChange;
 pub use escalation::{NewPowers, NewPublicRights, new_powers, new_public_rights};
 pub use grant::Grant;

@@ -1,6 +1,6 @@
 //! The roles and bindings of one configuration, with aggregation resolved.
 
-use super::Binding;
+use super::BoundRole;
 use crate::common::resource::{ResourceId, kind};
 use crate::input::payload::{Manifest, object};
 use crate::model::cvo::Loaded;
@@ -28,7 +28,7 @@ pub fn aggregates(whole: &Manifest, part: &Manifest) -> bool {
 
 /// This holds the roles and bindings that are live in one configuration of a payload.
 pub struct Rbac<'a> {
-    pub(super) bindings: Vec<Binding<'a>>,
+    pub(super) bindings: Vec<BoundRole<'a>>,
     roles: HashMap<&'a ResourceId, &'a Manifest>,
     cluster_roles: Vec<&'a Manifest>,
     /// The ClusterRoles whose labels name another role, by that name.
@@ -55,7 +55,7 @@ impl<'a> Rbac<'a> {
     }
 
     fn add(&mut self, manifest: &'a Manifest) {
-        self.bindings.extend(Binding::read(manifest));
+        self.bindings.extend(BoundRole::read(manifest));
         if manifest.id.is_any(kind::ROLES) {
             self.roles.insert(&manifest.id, manifest);
         }

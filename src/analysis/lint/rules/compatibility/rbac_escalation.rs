@@ -1,5 +1,5 @@
 use crate::analysis::lint::{Check, Fault, Faults, Group, Level, Rule, RuleSet, Target};
-use crate::analysis::rights::{self, Binding, NewPowers, NewPublicRights, Rbac};
+use crate::analysis::rights::{self, BoundRole, NewPowers, NewPublicRights, Rbac};
 use crate::common::words;
 use crate::common::yaml::FieldPath;
 use crate::input::payload::Location;
@@ -40,7 +40,7 @@ fn check(target: &Target<'_>, faults: &mut Faults) {
     }
 }
 
-fn role_reference(binding: &Binding<'_>) -> Location {
+fn role_reference(binding: &BoundRole<'_>) -> Location {
     let location = binding.manifest.location(&FieldPath::of("roleRef.name"));
     location.labelled("the role is bound here")
 }
@@ -75,7 +75,7 @@ fn powerful_account(gain: &NewPowers<'_>) -> Fault {
 
 fn right_for_everyone(gain: &NewPublicRights<'_>) -> Option<Fault> {
     let role = gain.role.short();
-    let namespace = gain.binding.and_then(Binding::namespace);
+    let namespace = gain.binding.and_then(BoundRole::namespace);
     let place = namespace.map_or(String::new(), |name| format!(" in namespace/{name}"));
     let message = if gain.grants.is_empty() {
         format!("the {} gains the rights of {role}{place}", gain.group)
