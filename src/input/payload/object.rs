@@ -22,22 +22,6 @@ pub fn pod_template<'a>(id: &ResourceId, object: &'a Value) -> Option<&'a Value>
     pod_template_path(id).map(|path| object.at(path))
 }
 
-/// This is the role that a binding grants.
-pub struct BoundRole {
-    pub id: ResourceId,
-}
-
-/// Returns the role that a binding grants.
-pub fn bound_role(id: &ResourceId, binding: &Value) -> Option<BoundRole> {
-    let reference = id.is_any(kind::BINDINGS).then(|| &binding["roleRef"])?;
-    let name = reference["name"].text();
-    let id = match reference["kind"].text() {
-        "Role" => ResourceId::new(kind::ROLE, &id.namespace, name),
-        _ => ResourceId::new(kind::CLUSTER_ROLE, "", name),
-    };
-    Some(BoundRole { id })
-}
-
 /// Says whether all the wanted labels are there.
 pub fn has_labels(labels: &Value, wanted: &Value) -> bool {
     wanted
