@@ -47,6 +47,9 @@ pub enum Field {
 
 impl Field {
     /// Tells what the field at `path` of `object` is. `value` is what the field holds.
+    ///
+    /// An index in `path` may have shifted, so several fields can be meant. Those that hold
+    /// `value` come first, then those that hold anything, and among them the most secret wins.
     pub fn at(object: &Value, path: &FieldPath, value: &Value) -> Self {
         let mut reached = Vec::new();
         Self::Ordinary.follow(object, &path.0, &mut reached);

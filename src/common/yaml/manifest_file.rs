@@ -27,7 +27,7 @@ pub struct ManifestText {
 }
 
 impl ManifestText {
-    /// Parses a file by itself.
+    /// Parses a file whole, without sharing the blocks of its CRD schemas with other files.
     pub fn parse(bytes: Vec<u8>) -> Self {
         Self::parse_sharing(bytes, None)
     }

@@ -222,7 +222,7 @@ impl Installer<'_> {
         }
         match self
             .first_webhook_failure()
-            .or_else(|| self.server_without_certificate())
+            .or_else(|| self.certificate_failure())
         {
             Some(cause) => PhaseChange::to(Phase::Failed, "InstallCheckFailed")
                 .because(format!("OLM waits 5 minutes in vain: {cause}")),
@@ -230,7 +230,8 @@ impl Installer<'_> {
         }
     }
 
-    fn server_without_certificate(&self) -> Option<String> {
+    /// Says why a server finds no certificate. An unknown folder counts as no failure.
+    fn certificate_failure(&self) -> Option<String> {
         let folder = self.cert_dir?;
         for server in &self.generated.servers {
             let Some(pod) = object::pod_template(&server.id, &server.value) else {

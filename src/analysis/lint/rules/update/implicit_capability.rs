@@ -16,13 +16,16 @@ pub static RULE: Rule = Rule {
     effect: Effect::EnablesCapability,
     summary: "An update turns on a capability that the cluster did not ask for.",
     details: "A manifest of the target needs a capability, and a manifest for the same resource \
-        is already applied without it. Tombstones count. If no outgoing payload is given, the \
-        payload is updated to itself. A capability that is new in the target gets one note, \
-        since that is how a component becomes optional.",
+        is already applied without it. Tombstones count. If only one payload is given, the rule \
+        checks what any update from that payload would do, by simulating an update to the same \
+        release. A capability that is new in the target gets one note, since that is how a \
+        component becomes optional.",
     why: "The outgoing operator then enables the capability, so that the resource stays managed. \
         The cluster gets the whole component that its administrator left out, and a capability \
         can never be turned off again.",
-    quiet: "The capability is forced, always enabled, or added by a baseline that grew.",
+    quiet: "The cluster is hosted, so no outgoing operator turns anything on; \
+        `orphaned-resource` reports what is left behind there. The rule is also quiet if every \
+        cluster gets the capability anyway, or if the cluster's baseline holds it in the target.",
     fix: "give the manifest that needs the capability a new name, and add a tombstone without \
         the capability for the old name",
     incidents: "Bug 2084215, OCPBUGS-20331, OCPBUGS-18326, OCPBUGS-57129",

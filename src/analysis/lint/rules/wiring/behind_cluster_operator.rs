@@ -19,9 +19,9 @@ pub static RULE: Rule = Rule {
         the component presumably binds it for an operand.",
     why: "The chain waits at the ClusterOperator until the component reports the new version. If \
         the component cannot do that without the later object, the update is stuck for good.",
-    quiet: "The manifest is of another kind, or it is a ServiceAccount, binding, bound role or \
-        ConfigMap that the component's Deployments do not use. A role that is aggregated into \
-        another does not count as unbound.",
+    quiet: "The manifest is of another kind; it is a ServiceAccount, binding, bound role or \
+        ConfigMap that the component's Deployments do not use; or it is a role that is \
+        aggregated into another.",
     fix: "rename the files, so that the ClusterOperator comes after it",
     incidents: "console-operator PR 782, OCPBUGS-64852, OCPBUGS-16265",
     checks: &[Check::Configuration(check)],
