@@ -176,7 +176,7 @@ impl<'t> Builder<'t> {
         &mut self,
         events: &mut Events<'_>,
         event: Event<'_>,
-        span: Span,
+        mut span: Span,
         depth: u64,
     ) -> Result<Value, SyntaxError> {
         let (before, anchor) = (self.total, event.anchor_id());
@@ -207,6 +207,12 @@ impl<'t> Builder<'t> {
                 self.refuse(span, |text| {
                     go_syntax::refused_scalar(text.get(span.range())?, style, self.in_flow)
                 })?;
+                if matches!(
+                    style,
+                    ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }
+                ) {
+                    span = self.without_trailing_blanks(span);
+                }
                 match (tag, style) {
                     (Some(tag), _) => {
                         let name = tag
@@ -255,6 +261,13 @@ impl<'t> Builder<'t> {
             data,
             span: self.place(span),
         })
+    }
+
+    /// The parser ends a block scalar after the next line's indentation, which is no part of it.
+    fn without_trailing_blanks(&self, span: Span) -> Span {
+        let up_to_end = self.text.get(..span.range().end).unwrap_or_default();
+        let end = up_to_end.trim_ascii_end().len();
+        Span::new(span.range().start.min(end)..end)
     }
 
     /// Returns the block whose stand-in is here, if it is the next one that is due.
