@@ -1,7 +1,7 @@
 //! What a release offered to programs is still there.
 //!
 //! Each file in `tests/released/` lists one release's interface. No test writes to them, and a line
-//! is never removed. For a new release, save the output of the ignored test below as a new file.
+//! is never removed. For a new release, save the lines that the ignored test below prints as a new file.
 
 use crate::support::{Sandbox, files_in, items, project};
 use regex_lite::Regex;
