@@ -25,7 +25,7 @@ struct BlockIdentity {
 /// This holds the blocks of CRD schemas that have been parsed.
 pub struct Schemas {
     blocks: HashMap<BlockIdentity, Rc<Block>>,
-    /// Below this many bytes, a block costs more to share than to parse.
+    /// Below this many bytes, sharing a block gains nothing.
     smallest: usize,
 }
 
@@ -40,7 +40,7 @@ impl Default for Schemas {
     fn default() -> Self {
         Self {
             blocks: HashMap::default(),
-            smallest: 1024,
+            smallest: 256,
         }
     }
 }

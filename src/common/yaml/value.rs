@@ -138,9 +138,11 @@ impl Value {
     pub fn at(&self, path: &str) -> &Self {
         let mut value = self;
         let mut start = 0;
-        for end in memchr::memchr_iter(b'.', path.as_bytes()) {
-            value = &value[&path[start..end]];
-            start = end + 1;
+        for (end, byte) in path.bytes().enumerate() {
+            if byte == b'.' {
+                value = &value[&path[start..end]];
+                start = end + 1;
+            }
         }
         &value[&path[start..]]
     }

@@ -201,25 +201,27 @@ fn profile_of_all(reading: &Reading) -> Option<&'static str> {
     })
 }
 
-/// The variants of a CRD go to one thread, where they share their schemas' blocks. The largest family is first, so
-/// that no thread is left with it at the end.
+/// The CRDs of one API group go to one thread, where they share their schemas' blocks. The largest family is first,
+/// so that no thread is left with it at the end.
 fn families(jobs: Vec<Job>) -> Vec<Vec<Job>> {
     let mut families: HashMap<Vec<u8>, Vec<Job>> = HashMap::new();
-    let name = memchr::memmem::Finder::new("\n  name: ");
     for job in jobs {
-        let line = name
-            .find(&job.bytes)
-            .and_then(|at| job.bytes[at + 1..].split(|&byte| byte == b'\n').next());
-        families
-            .entry(line.unwrap_or(job.holders[0].slot.name.as_bytes()).into())
-            .or_default()
-            .push(job);
+        let family = family_of(&job.bytes).unwrap_or(job.holders[0].slot.name.as_bytes());
+        families.entry(family.into()).or_default().push(job);
     }
     let mut families: Vec<_> = families.into_values().collect();
     families.sort_by_cached_key(|family| {
         std::cmp::Reverse(family.iter().map(|job| job.bytes.len()).sum::<usize>())
     });
     families
+}
+
+/// Guesses the API group that a file defines, which follows the first dot in a CRD's name. Any other file goes by its
+/// first name. A wrong guess only costs time.
+fn family_of(file: &[u8]) -> Option<&[u8]> {
+    let start = memchr::memmem::find(file, b"\n  name: ")? + 1;
+    let line = file[start..].split(|&byte| byte == b'\n').next()?;
+    line.splitn(2, |&byte| byte == b'.').last()
 }
 
 fn parse_family(family: Vec<Job>) -> Vec<(Slot, Source)> {
