@@ -63,11 +63,8 @@ pub fn update_findings(
         return target_findings(journey, linter, policy);
     }
     let scope = Scope::of_target(&journey.cluster, &linter.hop);
-    let (of_target, of_outgoing) = rayon::join(
-        || linter.findings(&scope),
-        || linter.outgoing_findings(&scope),
-    );
-    let (of_target, of_outgoing) = (of_target?, of_outgoing?);
+    let of_target = linter.findings(&scope)?;
+    let of_outgoing = linter.outgoing_findings(&scope)?;
     let of_preconditions = lint::precondition_findings(journey, hop, linter.rule_set);
     let pipeline = Pipeline {
         earlier: Some(&Earlier::new(&*of_outgoing, &linter.hop.from.release)),

@@ -72,15 +72,21 @@ impl Example {
         }
     }
 
+    fn has_old(&self) -> bool {
+        self.files
+            .iter()
+            .any(|(path, _)| path.starts_with("old/") || path.starts_with("both/"))
+    }
+
     /// Runs it in this process, and returns the rule of each finding.
     fn rules_found(&self) -> Vec<String> {
         let sandbox = Sandbox::empty();
         self.write_to(&sandbox);
-        let has_old = self
-            .files
-            .iter()
-            .any(|(path, _)| path.starts_with("old/") || path.starts_with("both/"));
-        let default = if has_old { "diff old new" } else { "lint new" };
+        let default = if self.has_old() {
+            "diff old new"
+        } else {
+            "lint new"
+        };
         let words = self.command.as_deref().unwrap_or(default).split(' ');
         let arguments: Vec<String> = words.map(|word| in_sandbox(word, &sandbox)).collect();
         let report = json_in_process(&arguments);
@@ -160,6 +166,23 @@ fn each_rule_fires_on_its_faulty_example_and_not_on_its_repaired_one() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn diff_blames_no_fault_that_the_outgoing_payload_has_too() {
+    let mut blamed = Vec::new();
+    for rule in records() {
+        let name = field(&rule, "name").to_owned();
+        let mut example = Example::parse(&example_text(&rule, "faulty"));
+        if example.has_old() || example.command.is_some() {
+            continue;
+        }
+        example.command = Some("diff new new".into());
+        if example.rules_found().contains(&name) {
+            blamed.push(name);
+        }
+    }
+    assert!(blamed.is_empty(), "{blamed:?}");
 }
 
 #[test]

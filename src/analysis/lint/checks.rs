@@ -2,7 +2,7 @@
 
 use super::fold::Reported;
 use super::subjects::{Changed, Live, Target};
-use super::{Check, Faults, Rule, RuleSet};
+use super::{Check, Faults, Finding, Rule, RuleSet};
 use crate::analysis::diff::Comparer;
 use crate::common::Memo;
 use crate::common::release::Profile;
@@ -10,20 +10,13 @@ use crate::common::resource::{ResourceId, kind};
 use crate::input::payload::{Manifest, Payload, annotation};
 use crate::model::cvo::{Loaded, Task};
 use crate::model::objects::{Crd, Namespace, Pod, Role, View};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// This is what some checks reported. It is shared, since it is cached.
 pub type Reports = Arc<[Reported]>;
-
-/// A side says which payload of the hop is checked.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Side {
-    Target,
-    /// The outgoing payload is checked alone, to learn which findings are old.
-    Outgoing,
-}
 
 /// This is all that a check of one live manifest receives, by address.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,11 +33,13 @@ struct ManifestReports {
     reports: Vec<Reported>,
 }
 
-/// These are the checks of some rules, with their results for each manifest of one hop.
+/// These are the checks of some rules, with their results for each manifest of one payload.
 pub struct Checks {
     rules: Vec<&'static Rule>,
     rule_set: RuleSet,
-    by_reading: Memo<(Side, Profile), Arc<[ManifestReports]>>,
+    /// If this is set, a check of one live manifest runs only if it would get one of these.
+    only_resources: Option<HashSet<ResourceId>>,
+    by_reading: Memo<Profile, Arc<[ManifestReports]>>,
     by_object: Memo<ObjectKey, Reports>,
     by_change: Memo<ObjectKey, Reports>,
 }
@@ -54,14 +49,26 @@ impl Checks {
         Self {
             rules: rules.filter(|rule| rule.since <= rule_set).collect(),
             rule_set,
+            only_resources: None,
             by_reading: Memo::default(),
             by_object: Memo::default(),
             by_change: Memo::default(),
         }
     }
 
+    /// Makes the checks that can tell whether another payload has these findings too.
+    pub fn that_could_repeat(findings: &[Finding], rule_set: RuleSet) -> Self {
+        let reported: HashSet<&str> = findings.iter().map(|finding| finding.rule.name).collect();
+        let rules = Rule::all().filter(|rule| reported.contains(rule.name));
+        let resources = findings.iter().filter_map(|finding| finding.id.clone());
+        Self {
+            only_resources: Some(resources.collect()),
+            ..Self::new(rules, rule_set)
+        }
+    }
+
     /// Runs the checks that look at a whole configuration, or at manifests as they are read.
-    pub fn check_whole(&self, side: Side, target: &Target<'_>) -> Reports {
+    pub fn check_whole(&self, target: &Target<'_>) -> Reports {
         let loaded = target.objects.loaded;
         let profile = &loaded.configuration().profile;
         let rules = self
@@ -72,7 +79,7 @@ impl Checks {
                 check(target, faults);
             }
         });
-        let by_reading = self.by_reading.get(&(side, profile.clone()), || {
+        let by_reading = self.by_reading.get(profile, || {
             self.check_manifests(&loaded.reading.manifests, &loaded.payload)
         });
         for checked in by_reading
@@ -109,6 +116,12 @@ impl Checks {
         fitted_to(loaded, reports.collect())
     }
 
+    fn covers(&self, id: &ResourceId) -> bool {
+        self.only_resources
+            .as_ref()
+            .is_none_or(|resources| resources.contains(id))
+    }
+
     fn check_manifests(
         &self,
         manifests: &[Arc<Manifest>],
@@ -141,6 +154,11 @@ impl Checks {
                 .find(&ResourceId::new(kind::NAMESPACE, "", name))
                 .map(|task| &*task.manifest),
         };
+        let received = [Some(manifest), definition, namespace];
+        let received = || received.into_iter().flatten().map(|manifest| &manifest.id);
+        if !received().any(|id| self.covers(id)) {
+            return Reports::default();
+        }
         let key = ObjectKey {
             manifest: manifest.address(),
             definition: definition.map(Manifest::address),
@@ -156,7 +174,7 @@ impl Checks {
                 verdict: OnceCell::new(),
             };
             let pod = Pod::of(manifest);
-            run(
+            let reports = run(
                 self.rules_for(&loaded.payload),
                 |check, faults| match check {
                     Check::Object(check) => check(&live, faults),
@@ -167,8 +185,14 @@ impl Checks {
                     Check::Crd(check) if let Some(crd) = Crd::of(manifest) => check(&crd, faults),
                     _ => {}
                 },
-            )
-            .into()
+            );
+            debug_assert!(
+                reports
+                    .iter()
+                    .all(|one| received().any(|id| one.fault.id.as_ref() == Some(id))),
+                "a check must report on a manifest that it gets, or `only_resources` skips it"
+            );
+            reports.into()
         })
     }
 
