@@ -1,6 +1,7 @@
-//! Clusters as people hold them: one, one that is stuck, and a fleet.
+//! The description of one cluster, from flags and from the files that people hold.
 
 mod files;
+mod fleet;
 mod objects;
 mod preparation;
 mod refusals;
@@ -8,7 +9,6 @@ mod stuck;
 
 use crate::support::image::{gzip, tar, under};
 use crate::support::{BUG, CARVE_OUT, Files, Sandbox, items, rows};
-use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 pub const CLUSTER_VERSION: &str = "\
@@ -260,109 +260,6 @@ fn another_version_gets_a_warning() {
     sandbox
         .run(&format!("diff {BUG} --cluster cluster"))
         .says("the cluster's version is 4.13.0 (cluster:13), and the payload's is 4.11.0");
-}
-
-fn stuck(conditions: Value) -> Sandbox {
-    let sandbox = Sandbox::new();
-    let history = json!([{ "state": "Partial", "version": "4.18.1" }, { "state": "Completed", "version": "4.18.0" }]);
-    let version = json!({ "kind": "ClusterVersion", "status": { "history": history, "conditions": conditions } });
-    let dns = "kind: ClusterOperator\nmetadata: {name: dns}\nstatus:\n  versions: [{name: operator, version: 4.18.0}]\n  \
-        conditions:\n  - {type: Available, status: 'True'}\n  - {type: Degraded, status: 'True', reason: NoPods, message: no pod is ready}";
-    let files = [
-        (
-            &*format!("{GATHERED}/clusterversions.yaml"),
-            version.to_string(),
-        ),
-        (
-            &*format!("{GATHERED}/clusteroperators/dns.yaml"),
-            dns.into(),
-        ),
-    ];
-    sandbox.write_all("gathered", &must_gather(&files));
-    sandbox
-}
-
-#[test]
-fn plan_shows_where_a_stuck_update_stands() {
-    let plan = |kind: &str, message: &str| {
-        let sandbox = stuck(json!([{ "type": kind, "status": "True", "message": message }]));
-        sandbox
-            .run("plan payloads/clean/4.18.1 --from payloads/clean/4.18.0 --cluster gathered")
-            .exits(0)
-    };
-    assert_snapshot!(plan(
-        "Progressing",
-        "Working towards 4.18.1: 3 of 15 done (20% complete), waiting on dns"
-    ));
-    plan("Failing", "Cluster operator dns is degraded").says("waits on clusteroperator/dns");
-    plan("Progressing", "Working towards 4.18.1: 3 of 800 done")
-        .says("waits on clusteroperator/dns")
-        .says("counts 800 tasks");
-    plan(
-        "Failing",
-        r#"Could not update configmap "openshift-dns/settings" (9 of 15)"#,
-    )
-    .says("waits on configmap/settings");
-}
-
-#[test]
-fn a_fleet_is_judged_cluster_by_cluster() {
-    let sandbox = Sandbox::new();
-    let cluster = |id: &str, capability: &str| {
-        CLUSTER_VERSION
-            .replace("first", id)
-            .replace("marketplace", capability)
-            .replace("4.13.0", "4.11.0")
-    };
-    let fleet = [
-        ("a", cluster("a", "marketplace")),
-        ("b", cluster("b", "baremetal")),
-        ("c", cluster("c", "Nonsense")),
-    ];
-    fleet
-        .iter()
-        .for_each(|(name, text)| sandbox.write(&format!("fleet/{name}.yaml"), text));
-    assert_snapshot!(sandbox.run(&format!("exposure {BUG} --fleet fleet")));
-    let list = json!({ "kind": "List", "items": fleet.map(|(_, text)| parsed(&text)) });
-    sandbox.write("list.json", list.to_string());
-    let clusters = &sandbox.json(&format!("exposure {BUG} --fleet list.json"))["fleet"]["clusters"];
-    assert_eq!(
-        rows(clusters, &["name", "gains"]),
-        [r#"a {"baremetal":"overlap"}"#, "b {}", "c {}"]
-    );
-    sandbox
-        .run(&format!("exposure {BUG} --fleet fleet/b.yaml"))
-        .exits(0);
-}
-
-#[test]
-fn a_fleet_is_whole_whatever_its_folders_are_called() {
-    let sandbox = Sandbox::new();
-    let paths = [
-        "config/a.json",
-        "config/more/b.json",
-        "logs/c.yaml",
-        "namespaces/d.yaml",
-        "namespaces/more/e.yaml",
-    ];
-    for path in paths {
-        sandbox.write(
-            &format!("fleet/{path}"),
-            parsed(&CLUSTER_VERSION.replace("first", path)).to_string(),
-        );
-    }
-    ["one", "two"]
-        .iter()
-        .for_each(|name| sandbox.write(&format!("fleet/new/{name}.yaml"), INSTALL_CONFIG));
-    let line = format!("exposure {CARVE_OUT} --fleet fleet");
-    sandbox
-        .run(&line)
-        .says("in 7 of 7 clusters")
-        .never_says("warning");
-    sandbox.write("fleet/z.yaml", CLUSTER_VERSION.replace("first", paths[0]));
-    sandbox
-        .run(&line)
-        .says("1 cluster with the id of another, and counted again: fleet/z.yaml:1");
 }
 
 #[test]

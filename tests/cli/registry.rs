@@ -1,11 +1,14 @@
 //! Pulls from a mock registry on loopback.
 
+mod logins;
+mod mirrors;
+mod proxies;
+
 use crate::forms::assert_is_the_sample;
 use crate::support::image::{Image, sample};
 use crate::support::mock_registry::{MockRegistry, Reply, Request};
-use crate::support::{Run, Sandbox, files_in};
+use crate::support::{Sandbox, files_in};
 use base64::Engine;
-use serde_json::json;
 
 fn image() -> Image {
     Image::of(&sample("carve-out/4.14.0"))
@@ -24,21 +27,6 @@ fn status(code: u16) -> Reply {
 
 pub fn encoded(login: &str) -> String {
     base64::prelude::BASE64_STANDARD.encode(login)
-}
-
-/// Wants a token, which its login service gives for `reader:hunter2` or the refresh token `hunter3`.
-fn with_tokens(request: &Request) -> Reply {
-    let challenge = format!(
-        r#"www-authenticate: Bearer realm="http://{}/token",service="mock""#,
-        request.host
-    );
-    let is_known = request.authorization == format!("Basic {}", encoded("reader:hunter2"))
-        || request.body.contains("refresh_token=hunter3");
-    match request.path.starts_with("/token") {
-        true if is_known => Reply::Body(br#"{"access_token": "hunter-token"}"#.into()),
-        false if request.authorization == "Bearer hunter-token" => Reply::Normal,
-        _ => Reply::Status(401, challenge),
-    }
 }
 
 #[test]
@@ -188,167 +176,6 @@ fn a_wrong_digest_is_refused_and_not_cached() {
 }
 
 #[test]
-fn a_token_is_fetched_with_the_login_and_neither_is_printed() {
-    let (registry, target) = start(with_tokens);
-    let entries = [
-        (json!({ "auth": encoded("reader:hunter2") }), 0),
-        (
-            json!({ "auth": encoded("nobody:"), "identitytoken": "hunter3" }),
-            0,
-        ),
-        (json!({ "auth": encoded("reader:hunter-wrong") }), 2),
-        (json!({ "auth": "hunter2, not base64" }), 2),
-    ];
-    for (entry, code) in entries {
-        let sandbox = Sandbox::new();
-        sandbox.write(
-            "secret.json",
-            format!(
-                "\u{feff}{}\r\n",
-                json!({ "auths": { &registry.host: entry } })
-            ),
-        );
-        let run = sandbox
-            .run(&format!("plan {target} -a secret.json -o json"))
-            .exits(code);
-        run.never_says("hunter")
-            .never_says(&encoded("reader:hunter")[..16]);
-    }
-    assert!(registry.requests().iter().any(|request| {
-        request
-            .path
-            .contains("scope=repository%3Aocp%2Frelease%3Apull")
-    }));
-}
-
-#[test]
-fn a_redirect_to_storage_does_not_carry_the_token() {
-    let (storage, _) = start(|_| Reply::Normal);
-    let host = storage.host.clone();
-    let (registry, target) = start(move |request| match with_tokens(request) {
-        Reply::Normal if request.path.contains("/blobs/") => {
-            Reply::Status(307, format!("location: http://{host}{}", request.path))
-        }
-        reply => reply,
-    });
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "secret.json",
-        json!({ "auths": { &registry.host: { "auth": encoded("reader:hunter2") } } }).to_string(),
-    );
-    assert_is_the_sample(&sandbox, &format!("{target} -a secret.json"));
-    assert_eq!(
-        storage
-            .requests()
-            .iter()
-            .map(|request| request.authorization.as_str())
-            .collect::<Vec<_>>(),
-        ["", ""]
-    );
-}
-
-#[test]
-fn credentials_are_found_in_the_order_of_oc() {
-    let (sandbox, (registry, target)) = (
-        Sandbox::new(),
-        start(|_| Reply::Status(401, "www-authenticate: Basic".into())),
-    );
-    let host = &registry.host;
-    let auths = |key: &str, user: &str| json!({ key: { "auth": encoded(&format!("{user}:x")) } });
-    let assert_user = |mut command: std::process::Command, user: &str| {
-        Run::of(&mut command).refuses("refused the login");
-        assert_eq!(
-            registry.requests().last().unwrap().authorization,
-            format!("Basic {}", encoded(&format!("{user}:x")))
-        );
-    };
-    let plan = || sandbox.command(&format!("plan {target}"));
-    sandbox.write(
-        ".dockercfg",
-        auths(&format!("https://{host}/v1/"), "legacy").to_string(),
-    );
-    assert_user(plan(), "legacy");
-    for file in [
-        ".docker/config.json",
-        ".config/containers/auth.json",
-        "run/containers/auth.json",
-    ] {
-        sandbox.write(file, json!({ "auths": auths(host, file) }).to_string());
-        assert_user(plan(), file);
-    }
-    sandbox.write(
-        "run/containers/auth.json",
-        json!({ "auths": auths("other.example", "other") }).to_string(),
-    );
-    assert_user(plan(), ".config/containers/auth.json");
-
-    let keys = ["", "/ocp", "/ocp/rel", "/ocp/release/more"]
-        .map(|path| auths(&format!("{host}{path}"), path));
-    let all: serde_json::Map<_, _> = keys
-        .iter()
-        .flat_map(|entry| entry.as_object().unwrap().clone())
-        .collect();
-    sandbox.write("named.json", json!({ "auths": all }).to_string());
-    let mut by_variable = plan();
-    by_variable.env("REGISTRY_AUTH_FILE", "named.json");
-    assert_user(by_variable, "/ocp");
-
-    sandbox.write(
-        "helper.json",
-        json!({ "auths": all, "credHelpers": { host: "test" } }).to_string(),
-    );
-    sandbox.write(
-        "bin/docker-credential-test",
-        "#!/bin/sh\nread -r host\necho '{\"Username\": \"helper\", \"Secret\": \"x\"}'",
-    );
-    sandbox.shell("chmod +x bin/*");
-    let mut by_flag = plan();
-    by_flag
-        .env("REGISTRY_AUTH_FILE", "named.json")
-        .env("PATH", sandbox.path("bin"))
-        .args(["-a", "helper.json"]);
-    assert_user(by_flag, "helper");
-}
-
-#[test]
-fn mirrors_are_tried_in_order_for_digests_only() {
-    let [(source, by_tag), (empty, _), (mirror, _)] = [200, 404, 200].map(|code| {
-        start(move |_| {
-            if code == 200 {
-                Reply::Normal
-            } else {
-                status(code)
-            }
-        })
-    });
-    let pull = |mirrors: &[&MockRegistry], policy: &str, target: &str| {
-        let sandbox = Sandbox::new();
-        let mirrors: Vec<_> = mirrors
-            .iter()
-            .map(|mirror| format!("{}/copy", mirror.host))
-            .collect();
-        let rule = json!({ "source": format!("{}/ocp", source.host), "mirrors": mirrors, "mirrorSourcePolicy": policy });
-        sandbox.write(
-            "idms.json",
-            json!({ "kind": "ImageDigestMirrorSet", "spec": { "imageDigestMirrors": [rule] } })
-                .to_string(),
-        );
-        sandbox.run(&format!("plan {target} --idms-file idms.json"))
-    };
-    let by_digest = format!("{}/ocp/release@{} --insecure", source.host, image().digest);
-    pull(&[&empty, &mirror], "", &by_digest).exits(0);
-    assert!(
-        mirror.requests()[0]
-            .path
-            .starts_with("/v2/copy/release/manifests/")
-    );
-    pull(&[&empty], "NeverContactSource", &by_digest).refuses("not found");
-    assert!(source.requests().is_empty());
-    pull(&[&empty], "AllowContactingSource", &by_digest).exits(0);
-    pull(&[&empty], "NeverContactSource", &by_tag).exits(0);
-}
-
-#[test]
 fn a_cluster_version_names_the_outgoing_payload() {
     let (sandbox, outgoing) = (Sandbox::new(), Image::of(&sample("carve-out/4.13.0")));
     let registry = MockRegistry::start(&outgoing, |_| Reply::Normal);
@@ -400,37 +227,12 @@ fn progress_is_told_up_to_each_layers_size() {
 }
 
 #[test]
-fn a_redirect_within_the_registry_keeps_the_token_and_the_challenge_names_the_scope() {
-    let (registry, target) = start(|request| match with_tokens(request) {
-        Reply::Normal if !request.path.starts_with("/moved") => {
-            Reply::Status(307, format!("location: /moved{}", request.path))
-        }
-        Reply::Status(401, challenge) => {
-            Reply::Status(401, format!(r#"{challenge},scope="its-own""#))
-        }
-        reply => reply,
-    });
-    let sandbox = Sandbox::new();
-    let auths = json!({
-        &registry.host: { "auth": encoded("reader:hunter2"), "identitytoken": "" },
-        format!("https://{}", registry.host): { "auth": encoded("reader:outdated") },
-        format!("{}/ocp", registry.host): { "auth": "", "email": "a@example.com" },
-    });
-    sandbox.write(
-        "secret.json",
-        json!({ "auths": auths, "credHelpers": { &registry.host: "" } }).to_string(),
-    );
-    assert_is_the_sample(&sandbox, &format!("{target} -a secret.json"));
-    assert_eq!(registry.times_asked_for("scope=its-own"), 1);
-}
-
-#[test]
 fn a_refusal_has_the_registrys_own_status_and_a_long_wait_is_left_to_the_caller() {
     let (_registry, target) = start(|request| {
         if request.path.starts_with("/token") {
             status(403)
         } else {
-            with_tokens(request)
+            logins::with_tokens(request)
         }
     });
     Sandbox::new()
@@ -468,71 +270,4 @@ fn a_layer_that_ends_early_without_a_stated_length_is_fetched_again() {
         _ => Reply::Normal,
     });
     assert_is_the_sample(&Sandbox::new(), &target);
-}
-
-#[test]
-fn an_image_content_source_policy_gives_mirrors() {
-    let (source, _) = start(|_| status(404));
-    let (mirror, _) = start(|_| Reply::Normal);
-    let rule = json!({ "source": &source.host, "mirrors": [&mirror.host] });
-    let spec = json!({ "repositoryDigestMirrors": [rule] });
-    let sandbox = Sandbox::new();
-    let policy = json!({ "kind": "ImageContentSourcePolicy", "spec": spec });
-    sandbox.write("policy.json", policy.to_string());
-    let image = format!("{}/ocp/release@{}", source.host, image().digest);
-    for flag in ["--icsp-file", "--idms-file"] {
-        assert_is_the_sample(&sandbox, &format!("{image} --insecure {flag} policy.json"));
-    }
-}
-
-/// `127.1` is this machine too, but like Go the tool takes it for a name, which may have a proxy.
-fn by_name(host: &str) -> String {
-    host.replace("127.0.0.1", "127.1")
-}
-
-/// Pulls with these variables, where `PROXY` stands for a proxy that refuses every connection.
-/// Gives the run, and whether the proxy was asked.
-fn pull_with_proxy(target: &str, variables: &[(&str, &str)]) -> (Run, bool) {
-    let (proxy, _) = start(|_| status(403));
-    let sandbox = Sandbox::empty();
-    let mut command = sandbox.command(&format!("plan {target}"));
-    for (name, value) in variables {
-        command.env(name, value.replace("PROXY", &proxy.host));
-    }
-    (Run::of(&mut command), !proxy.requests().is_empty())
-}
-
-#[test]
-fn the_proxy_variables_are_those_of_go() {
-    let (_registry, target) = start(|_| Reply::Normal);
-    let cases: [(&[(&str, &str)], bool); 5] = [
-        (&[("https_proxy", "PROXY")], true),
-        (&[("HTTP_PROXY", "http://PROXY")], true),
-        (&[("ALL_PROXY", "http://PROXY")], false),
-        (&[("HTTP_PROXY", "PROXY"), ("no_proxy", "a, 127.1")], false),
-        (&[("HTTP_PROXY", "PROXY"), ("NO_PROXY", "127.1:1")], true),
-    ];
-    for (variables, expected) in cases {
-        let (_, was_asked) = pull_with_proxy(&by_name(&target), variables);
-        assert_eq!(was_asked, expected, "{variables:?}");
-    }
-}
-
-#[test]
-fn a_proxy_that_cannot_be_used_is_never_passed_by() {
-    let (registry, target) = start(|_| Reply::Normal);
-    let socks = [("HTTPS_PROXY", "socks5://me:hunter2@PROXY")];
-    let (run, _) = pull_with_proxy(&by_name(&target), &socks);
-    run.refuses("HTTPS_PROXY: this is not").never_says("hunter");
-    assert!(registry.requests().is_empty());
-}
-
-#[test]
-fn a_redirect_gets_the_proxy_of_its_own_address() {
-    let (storage, _) = start(|_| Reply::Normal);
-    let location = format!("location: http://{}/layer", by_name(&storage.host));
-    let (registry, target) = start(move |_| Reply::Status(307, location.clone()));
-    let (_, was_asked) = pull_with_proxy(&target, &[("HTTP_PROXY", "PROXY")]);
-    assert!(was_asked && storage.requests().is_empty());
-    assert_eq!(registry.requests().len(), 1);
 }

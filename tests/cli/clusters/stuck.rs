@@ -1,7 +1,9 @@
 //! Where an install or an update stands.
 
 use super::objects::{cluster_version, condition, describe};
+use super::{GATHERED, must_gather};
 use crate::support::{Sandbox, manifest, rows};
+use insta::assert_snapshot;
 use serde_json::{Value, json};
 
 /// The operator `network` has a run level to itself, before `dns` and `login`.
@@ -161,4 +163,47 @@ fn a_plan_for_another_minor_is_not_where_the_cluster_is_stuck() {
         .run("plan new --cluster cluster")
         .says("on its way to 4.17.9")
         .never_says("waits on");
+}
+
+fn stuck(conditions: Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let history = json!([{ "state": "Partial", "version": "4.18.1" }, { "state": "Completed", "version": "4.18.0" }]);
+    let version = json!({ "kind": "ClusterVersion", "status": { "history": history, "conditions": conditions } });
+    let dns = "kind: ClusterOperator\nmetadata: {name: dns}\nstatus:\n  versions: [{name: operator, version: 4.18.0}]\n  \
+        conditions:\n  - {type: Available, status: 'True'}\n  - {type: Degraded, status: 'True', reason: NoPods, message: no pod is ready}";
+    let files = [
+        (
+            &*format!("{GATHERED}/clusterversions.yaml"),
+            version.to_string(),
+        ),
+        (
+            &*format!("{GATHERED}/clusteroperators/dns.yaml"),
+            dns.into(),
+        ),
+    ];
+    sandbox.write_all("gathered", &must_gather(&files));
+    sandbox
+}
+
+#[test]
+fn plan_shows_where_a_stuck_update_stands() {
+    let plan = |kind: &str, message: &str| {
+        let sandbox = stuck(json!([{ "type": kind, "status": "True", "message": message }]));
+        sandbox
+            .run("plan payloads/clean/4.18.1 --from payloads/clean/4.18.0 --cluster gathered")
+            .exits(0)
+    };
+    assert_snapshot!(plan(
+        "Progressing",
+        "Working towards 4.18.1: 3 of 15 done (20% complete), waiting on dns"
+    ));
+    plan("Failing", "Cluster operator dns is degraded").says("waits on clusteroperator/dns");
+    plan("Progressing", "Working towards 4.18.1: 3 of 800 done")
+        .says("waits on clusteroperator/dns")
+        .says("counts 800 tasks");
+    plan(
+        "Failing",
+        r#"Could not update configmap "openshift-dns/settings" (9 of 15)"#,
+    )
+    .says("waits on configmap/settings");
 }
