@@ -10,6 +10,7 @@ mod scalar;
 mod schemas;
 mod stream;
 mod syntax_error;
+mod tally;
 mod tree;
 mod typing;
 mod value;

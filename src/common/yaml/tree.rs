@@ -2,6 +2,7 @@
 
 use super::outline::{Block, Outline, STAND_IN, Weight};
 use super::syntax_error::NO_BREAK_SPACE;
+use super::tally::Tally;
 use super::{Data, Entry, Span, SyntaxError, Value, go_syntax, scalar};
 use crate::common::limits::{self, Limit};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput, StructureStyle};
@@ -24,10 +25,9 @@ pub enum Dialect {
     Standard,
 }
 
-/// A builder turns the parser's events into values, and counts them against the limits.
+/// A builder turns the parser's events into values.
 pub struct Builder<'t> {
     text: &'t str,
-    most_values: Limit,
     dialect: Dialect,
     in_flow: bool,
     /// Where the part being parsed starts in the whole text.
@@ -40,16 +40,13 @@ pub struct Builder<'t> {
     outline: Option<&'t Outline>,
     /// How many of the outline's blocks have been put back.
     cuts_restored: usize,
-    total: Weight,
-    aliased: Weight,
-    deepest: u64,
+    tally: Tally,
 }
 
 impl<'t> Builder<'t> {
     pub fn new(text: &'t str, most_values: Limit) -> Self {
         Self {
             text,
-            most_values,
             dialect: Dialect::Standard,
             in_flow: false,
             base: 0,
@@ -58,9 +55,7 @@ impl<'t> Builder<'t> {
             anchors: HashMap::new(),
             outline: None,
             cuts_restored: 0,
-            total: Weight::default(),
-            aliased: Weight::default(),
-            deepest: 0,
+            tally: Tally::new(most_values),
         }
     }
 
@@ -84,8 +79,8 @@ impl<'t> Builder<'t> {
             .clone();
         builder.is_whole().then_some(Block {
             data,
-            weight: builder.total,
-            height: builder.deepest,
+            weight: builder.tally.total,
+            height: builder.tally.deepest,
         })
     }
 
@@ -179,19 +174,16 @@ impl<'t> Builder<'t> {
         mut span: Span,
         depth: u64,
     ) -> Result<Value, SyntaxError> {
-        let (before, anchor) = (self.total, event.anchor_id());
-        let deepest_outside = std::mem::replace(&mut self.deepest, depth);
-        self.total.values += 1;
-        self.check_limits(span)?;
+        let (before, anchor) = (self.tally.total, event.anchor_id());
+        let deepest_outside = std::mem::replace(&mut self.tally.deepest, depth);
+        self.tally.add_value(span)?;
         let data = match event {
             Event::Scalar { value, .. }
                 if value == STAND_IN
                     && let Some(block) = self.cut_at(span) =>
             {
-                self.total.values += block.weight.values;
-                self.deepest += block.height;
-                self.check_limits(span)?;
-                self.deepest = self.deepest.max(deepest_outside);
+                self.tally.add_block(block, span)?;
+                self.tally.deepest = self.tally.deepest.max(deepest_outside);
                 if anchor.is_some() {
                     return Err(at(span, ANCHOR_IN_OUTLINE));
                 }
@@ -203,7 +195,7 @@ impl<'t> Builder<'t> {
             Event::Scalar {
                 value, style, tag, ..
             } => {
-                self.total.bytes += value.len() as u64;
+                self.tally.total.bytes += value.len() as u64;
                 self.refuse(span, |text| {
                     go_syntax::refused_scalar(text.get(span.range())?, style, self.in_flow)
                 })?;
@@ -244,19 +236,19 @@ impl<'t> Builder<'t> {
                 return Err(at(span, ANCHOR_IN_OUTLINE));
             }
             let weight = Weight {
-                values: self.total.values - before.values,
-                bytes: self.total.bytes - before.bytes,
+                values: self.tally.total.values - before.values,
+                bytes: self.tally.total.bytes - before.bytes,
             };
             self.anchors.insert(
                 anchor,
                 Block {
                     data: data.clone(),
                     weight,
-                    height: self.deepest - depth,
+                    height: self.tally.deepest - depth,
                 },
             );
         }
-        self.deepest = self.deepest.max(deepest_outside);
+        self.tally.deepest = self.tally.deepest.max(deepest_outside);
         Ok(Value {
             data,
             span: self.place(span),
@@ -294,43 +286,13 @@ impl<'t> Builder<'t> {
         Ok(())
     }
 
-    fn check_limits(&self, span: Span) -> Result<(), SyntaxError> {
-        let amounts = [
-            (self.most_values, self.total.values),
-            (limits::NESTING, self.deepest),
-            (limits::ALIAS_BYTES, self.aliased.bytes),
-        ];
-        match amounts.iter().find(|(limit, amount)| *amount > limit.most) {
-            Some((limit, _)) => Err(SyntaxError::past_limit(span.range().start, limit.refusal())),
-            None => Ok(()),
-        }
-    }
-
     fn alias(&mut self, anchor: usize, span: Span) -> Result<Data, SyntaxError> {
-        let Block {
-            data,
-            weight,
-            height,
-        } = self
+        let anchored = self
             .anchors
             .get(&anchor)
             .ok_or_else(|| at(span, "an anchor contains itself"))?;
-        for sum in [&mut self.total, &mut self.aliased] {
-            sum.values += weight.values;
-            sum.bytes += weight.bytes;
-        }
-        self.deepest += height;
-        self.check_limits(span)?;
-        // go-yaml's own guard: the share that aliases may have falls from 99% as the document grows.
-        let (total, aliased) = (self.total.values as f64, self.aliased.values as f64);
-        let share = 0.99 - 0.89 * ((total - 4e5) / 36e5).clamp(0.0, 1.0);
-        if total > 1000.0 && aliased > total * share {
-            return Err(at(
-                span,
-                "aliases expand past the limit that the operator's YAML library sets",
-            ));
-        }
-        Ok(data.clone())
+        self.tally.add_alias(anchored, span)?;
+        Ok(anchored.data.clone())
     }
 
     fn list(&mut self, events: &mut Events<'_>, depth: u64) -> Result<Data, SyntaxError> {
