@@ -64,7 +64,7 @@ pub fn update_findings(
     }
     let scope = Scope::of_target(&journey.cluster, &linter.hop);
     let of_target = linter.findings(&scope)?;
-    let of_outgoing = linter.outgoing_findings(&scope)?;
+    let of_outgoing = linter.outgoing_counterparts(&scope)?;
     let of_preconditions = lint::precondition_findings(journey, hop, linter.rule_set);
     let pipeline = Pipeline {
         earlier: Some(&Earlier::new(&*of_outgoing, &linter.hop.from.release)),

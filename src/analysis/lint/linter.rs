@@ -46,7 +46,7 @@ impl Pass {
     }
 }
 
-/// A linter checks one hop, for any number of clusters, and does no work twice.
+/// A linter checks one hop, for any number of clusters, which share its results.
 pub struct Linter {
     pub hop: Arc<Hop>,
     pub comparer: Comparer,
@@ -102,9 +102,9 @@ impl Linter {
         })
     }
 
-    /// Returns findings that the outgoing payload has by itself. Those that the target has too are
-    /// all there; others may be missing, since looking for them would double the work.
-    pub fn outgoing_findings(&self, scope: &Scope) -> Result<Arc<[Finding]>> {
+    /// Returns the outgoing payload's counterparts of the target's findings. Its other findings may
+    /// be missing, since looking for them would double the work.
+    pub fn outgoing_counterparts(&self, scope: &Scope) -> Result<Arc<[Finding]>> {
         self.by_scope.get(&(Side::Outgoing, scope.clone()), || {
             let checks = Checks::that_could_repeat(&self.findings(scope)?, self.rule_set);
             self.findings_of(&Pass::new(Side::Outgoing, checks), scope)

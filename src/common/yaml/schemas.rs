@@ -25,7 +25,7 @@ struct BlockIdentity {
 /// This holds the blocks of CRD schemas that have been parsed.
 pub struct Schemas {
     blocks: HashMap<BlockIdentity, Rc<Block>>,
-    /// Below this many bytes, sharing a block gains nothing.
+    /// Below this many bytes, sharing a block gains too little.
     smallest: usize,
 }
 

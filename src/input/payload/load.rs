@@ -216,8 +216,8 @@ fn families(jobs: Vec<Job>) -> Vec<Vec<Job>> {
     families
 }
 
-/// Guesses the API group that a file defines, which follows the first dot in a CRD's name. Any other file goes by its
-/// first name. A wrong guess only costs time.
+/// Guesses the API group that a file defines, which follows the first dot in a CRD's name. For a file that is no CRD
+/// the guess is wrong, which does no harm.
 fn family_of(file: &[u8]) -> Option<&[u8]> {
     let start = memchr::memmem::find(file, b"\n  name: ")? + 1;
     let line = file[start..].split(|&byte| byte == b'\n').next()?;
