@@ -244,3 +244,25 @@ fn a_hosted_cluster_keeps_a_resource_that_now_needs_a_capability() {
         .is_empty()
     );
 }
+
+#[test]
+fn an_old_fault_of_a_namespace_stays_old_when_its_workload_has_no_finding() {
+    let pod = "{nodeSelector: {node-role.kubernetes.io/master: ''}, priorityClassName: system-cluster-critical, \
+        containers: [{name: till, image: 'registry.example/till:1', resources: {requests: {cpu: 1m, memory: 1Mi}}}]}";
+    let spec = format!(
+        "spec: {{selector: {{matchLabels: {{app: till}}}}, template: {{metadata: {{labels: {{app: till}}}}, spec: {pod}}}}}"
+    );
+    let shop = manifest("v1 Namespace shop", &[], "")
+        + &manifest("apps/v1 Deployment shop/till", &[], &spec);
+    let sandbox = Sandbox::empty();
+    sandbox.payload("same", "4.12.0", &[("50_a_00", shop)]);
+    let findings = |command: &str| {
+        let line = format!("{command} --profile self-managed-high-availability");
+        rows(&sandbox.json(&line)["findings"], &["rule", "id"])
+    };
+    assert_eq!(
+        findings("lint same"),
+        ["namespace-node-selector /Namespace//shop"]
+    );
+    assert_eq!(findings("diff same same"), [""; 0]);
+}
